@@ -1,0 +1,167 @@
+//! Standard output, standard error and the exit status.
+
+use crate::diagnostic::{Code, Problem, Problems, Severity};
+use crate::limits;
+use crate::report::{Palette, Summary, counted, write_problem};
+use anstream::{AutoStream, ColorChoice};
+use std::io::{self, Write};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    /// An illegal creature, or a difference.
+    Found = 1,
+    /// Something could not be read or evaluated.
+    Failed = 2,
+}
+
+/// Why a command stopped early.
+pub enum Failure {
+    Problems(Vec<Problem>),
+    Output(io::Error),
+}
+
+pub struct Console {
+    /// For standard output.
+    pub palette: Palette,
+    /// For standard error.
+    pub error_palette: Palette,
+    /// Whether standard output holds only JSON, so that a failure must be JSON too.
+    pub speaks_json: bool,
+    /// Whether the reader has gone, as `head` does. The run goes on, so that its status stays true.
+    is_closed: bool,
+    problems_left: usize,
+    problems_omitted: usize,
+}
+
+impl Console {
+    pub fn new() -> Self {
+        let [palette, error_palette] = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())]
+            .map(|choice| Palette { has_colour: choice != ColorChoice::Never });
+        Self {
+            palette,
+            error_palette,
+            speaks_json: false,
+            is_closed: false,
+            problems_left: limits::PROBLEMS_PRINTED,
+            problems_omitted: 0,
+        }
+    }
+
+    pub fn print(&mut self, text: &str) -> Result<(), Failure> {
+        if self.is_closed {
+            return Ok(());
+        }
+        let mut out = AutoStream::always(io::stdout().lock());
+        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
+            result => result.map_err(Failure::Output)?,
+        }
+        Ok(())
+    }
+
+    pub fn print_error(&self, text: &str) {
+        // There is nowhere left to report a failure of standard error.
+        let _ = AutoStream::always(io::stderr().lock()).write_all(text.as_bytes());
+    }
+
+    pub fn has_room_for_problems(&self) -> bool {
+        self.problems_left > 0
+    }
+
+    /// Adds problems to a text, until the run has shown its share. The rest are counted.
+    pub fn write_problems<'p>(
+        &mut self,
+        out: &mut String,
+        problems: impl IntoIterator<Item = &'p Problem>,
+        subject: Option<&str>,
+        palette: Palette,
+    ) {
+        for problem in problems {
+            if self.problems_left == 0 {
+                self.problems_omitted += 1;
+                continue;
+            }
+            self.problems_left -= 1;
+            write_problem(out, problem, subject, palette);
+            out.push('\n');
+        }
+    }
+
+    /// Counts problems that were never put into words.
+    pub fn omit_problems(&mut self, count: usize) {
+        self.problems_omitted += count;
+    }
+
+    /// Says how many problems were left out, and starts a new share.
+    pub fn write_omitted(&mut self, out: &mut String) {
+        if self.problems_omitted > 0 {
+            out.push_str(&format!(
+                "… and {}; `--creature NAME` shows those of one creature\n",
+                counted(self.problems_omitted, "more problem")
+            ));
+        }
+        (self.problems_left, self.problems_omitted) = (limits::PROBLEMS_PRINTED, 0);
+    }
+
+    /// Prints problems on standard error.
+    pub fn complain<'p>(&mut self, problems: impl IntoIterator<Item = &'p Problem>, subject: Option<&str>) {
+        let mut text = String::new();
+        self.write_problems(&mut text, problems, subject, self.error_palette);
+        self.print_error(&text);
+    }
+
+    /// Reports a command's failure, if it failed.
+    pub fn conclude(&mut self, outcome: Result<Status, Failure>) -> Status {
+        let problems = match outcome {
+            Ok(status) => return status,
+            Err(Failure::Problems(problems)) => problems,
+            Err(Failure::Output(error)) => vec![Code::File.says(format!("cannot write the output: {error}"))],
+        };
+        self.complain(&problems, None);
+        let mut text = String::new();
+        self.write_omitted(&mut text);
+        self.print_error(&text);
+        if self.speaks_json {
+            let _ = self.print(&crate::report::json::failure(&problems));
+        }
+        Status::Failed
+    }
+}
+
+impl Status {
+    /// `illegal` is what an illegal creature gives, which differs by command.
+    pub fn of(summary: &Summary, illegal: Self, deny_warnings: bool) -> Self {
+        let statuses = [
+            (summary.has_failures(), Self::Failed),
+            (summary.illegal > 0, illegal),
+            (deny_warnings && summary.problems.warnings > 0, Self::Found),
+        ];
+        statuses
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, status)| status)
+            .max()
+            .unwrap_or(Self::Done)
+    }
+
+    pub fn of_problems(problems: &[Problem]) -> Self {
+        if problems.iter().any(|problem| problem.severity == Severity::Fatal) {
+            Self::Failed
+        } else {
+            Self::Done
+        }
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Problems(vec![problem])
+    }
+}
+
+impl From<Problems> for Failure {
+    fn from(problems: Problems) -> Self {
+        Self::Problems(problems.0)
+    }
+}

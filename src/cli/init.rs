@@ -1,0 +1,49 @@
+//! `statwright init`
+
+use super::{Console, Outcome, Status};
+use crate::project::{RuleOptions, Start, init};
+use crate::report::counted;
+use crate::source::printable;
+use clap::Args;
+use std::path::PathBuf;
+
+/// Start a project, with rules to edit and a first script
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  statwright init demo --game monster-guide\n  statwright init demo --game monster-guide --overlay our-table"
+)]
+pub struct Init {
+    /// The project's folder; no file in it is ever overwritten
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The game to copy
+    #[arg(long, value_name = "NAME")]
+    game: String,
+    /// Start house rules of this name for the game, instead of copying it
+    #[arg(long, value_name = "NEW")]
+    overlay: Option<String>,
+    /// A folder of games, searched before the built-in ones
+    #[arg(long, value_name = "DIR")]
+    rules: Option<PathBuf>,
+}
+
+impl Init {
+    pub fn run(&self, console: &mut Console) -> Outcome {
+        let start = match &self.overlay {
+            Some(name) => Start::Overlay { game: &self.game, name },
+            None => Start::Copy { game: &self.game },
+        };
+        let written =
+            init(&self.folder, &start, &RuleOptions { folder: self.rules.clone(), tweaks: Vec::new() })?;
+        let shown = |path: Option<&std::path::Path>| {
+            printable(&path.unwrap_or(&self.folder).to_string_lossy()).into_owned()
+        };
+        let (rules, script) = (
+            shown(written.first().and_then(|path| path.parent())),
+            shown(written.last().map(PathBuf::as_path)),
+        );
+        let files = counted(written.len(), "file");
+        console.print(&format!("Wrote {files}.\n  rules:     {rules}\n  creatures: {script}\nSee them with `statwright show` in that project's folder.\n"))?;
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,44 @@
+//! The command line. Each command has a file with its arguments and its work.
+
+mod arguments;
+mod check;
+mod console;
+mod init;
+mod show;
+mod versus;
+
+use clap::{Parser, Subcommand};
+use console::{Console, Failure, Status};
+use std::process::ExitCode;
+
+/// A rules interpreter for tabletop game designers.
+#[derive(Parser)]
+#[command(name = "statwright", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Show(show::Show),
+    Check(check::Check),
+    Versus(versus::Versus),
+    Init(init::Init),
+}
+
+/// Runs the `statwright` command with the arguments of this process.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    crate::project::use_threads();
+    let mut console = Console::new();
+    let outcome = match &cli.command {
+        Command::Show(show) => show.run(&mut console),
+        Command::Check(check) => check.run(&mut console),
+        Command::Versus(versus) => versus.run(&mut console),
+        Command::Init(init) => init.run(&mut console),
+    };
+    ExitCode::from(console.conclude(outcome) as u8)
+}
+
+type Outcome = Result<Status, Failure>;

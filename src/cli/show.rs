@@ -1,0 +1,123 @@
+//! `statwright show`
+
+use super::arguments::{Picks, Sources};
+use super::{Console, Failure, Outcome, Status};
+use crate::creature::Bestiary;
+use crate::diagnostic::{Problem, Severity};
+use crate::eval::Tally;
+use crate::project::{Project, in_order};
+use crate::report::{Summary, json, text};
+use clap::{Args, ValueEnum};
+
+/// Print stat blocks, each with its problems
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  statwright show demons.creature --creature \"Ember Baron\" --with size=Huge"
+)]
+pub struct Show {
+    #[command(flatten)]
+    sources: Sources,
+    #[command(flatten)]
+    picks: Picks,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// End with status 1 if there is a warning
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Show {
+    pub fn run(&self, console: &mut Console) -> Outcome {
+        console.speaks_json = self.format == Format::Json;
+        let (project, choices) = (self.sources.open()?, self.picks.choices()?);
+        let bestiary = project.bestiary(&choices);
+        let summary = match self.format {
+            Format::Text => print_text(console, &project, &bestiary)?,
+            Format::Json => print_json(console, &project, &bestiary, true)?,
+        };
+        Ok(Status::of(&summary, Status::Done, self.deny_warnings))
+    }
+}
+
+/// A summary that starts with the problems that belong to no one creature.
+pub fn opening_summary(bestiary: &Bestiary) -> Summary {
+    Summary {
+        problems: Tally::of(bestiary.problems.iter().map(|problem| problem.severity)),
+        ..Summary::default()
+    }
+}
+
+fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> Result<Summary, Failure> {
+    let (mut summary, palette) = (opening_summary(bestiary), console.palette);
+    console.complain(&bestiary.problems, None);
+    let draw = |member| {
+        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
+        let mut drawn = String::new();
+        // With no rules to read it by, a creature has nothing of its own to show.
+        if block.is_some() || !sheet.problems.is_empty() {
+            text::write_stat_block(&mut drawn, &sheet, &block.unwrap_or_default(), palette);
+            drawn.push('\n');
+        }
+        (drawn, sheet.verdict, sheet.tally, sheet.problems)
+    };
+    in_order(
+        bestiary.len(),
+        |batch| batch.map(draw).collect::<Vec<_>>(),
+        |creatures, _| {
+            let mut out = String::new();
+            for (drawn, verdict, tally, problems) in creatures {
+                summary.count(verdict, tally);
+                out.push_str(&drawn);
+                console.omit_problems(tally.total() - problems.len());
+                console.write_problems(
+                    &mut out,
+                    problems.iter().filter(|problem: &&Problem| problem.severity != Severity::Waived),
+                    None,
+                    palette,
+                );
+            }
+            console.print(&out)
+        },
+    )?;
+    let mut out = String::new();
+    console.write_omitted(&mut out);
+    summary.write(&mut out, project.games.iter(), palette);
+    console.print(&out).map(|()| summary)
+}
+
+pub fn print_json(
+    console: &mut Console,
+    project: &Project,
+    bestiary: &Bestiary,
+    with_stats: bool,
+) -> Result<Summary, Failure> {
+    let (mut summary, mut out) = (opening_summary(bestiary), String::new());
+    json::write_opening(&mut out, project.games.iter(), &bestiary.problems);
+    console.print(&out)?;
+    let write = |batch: std::ops::Range<usize>| {
+        let (mut out, mut summary) = (String::new(), Summary::default());
+        for member in batch {
+            let sheet = bestiary.sheet(member);
+            summary.count(sheet.verdict, sheet.tally);
+            out.push_str(if member == 0 { "\n" } else { ",\n" });
+            json::write(&mut out, &json::Creature { sheet: &sheet, with_stats });
+        }
+        (out, summary)
+    };
+    in_order(bestiary.len(), write, |(out, batch), _| {
+        summary.add(batch);
+        console.print(&out)
+    })?;
+    console.print(json::CLOSING)?;
+    let mut out = String::new();
+    summary.write(&mut out, project.games.iter(), console.error_palette);
+    console.print_error(&out);
+    Ok(summary)
+}

@@ -1,0 +1,227 @@
+//! The creatures of a run, each ready to be bound on any thread.
+
+use super::ancestry::Ancestry;
+use super::bind::bind_inputs;
+use super::{Block, Creature, Declared, Script};
+use crate::diagnostic::{Code, Problem, quote};
+use crate::rulebook::{CREATURE, Game};
+use crate::syntax::yaml::Key;
+
+/// Scripts that may inherit from each other.
+#[derive(Default)]
+pub struct Shelf {
+    pub scripts: Vec<Script>,
+    /// For each script, those that it imports.
+    pub imports: Vec<Vec<usize>>,
+    /// How many of the scripts were asked for. The rest are only imported.
+    pub asked_for: usize,
+}
+
+/// `--creature` and `--with`.
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    pub creatures: Vec<String>,
+    pub inputs: Vec<(Key, Key)>,
+}
+
+pub struct Bestiary<'s> {
+    shelf: &'s Shelf,
+    /// For each game, its ancestors and its `--with` blocks, if it could be loaded.
+    games: Vec<Option<(Ancestry<'s>, Vec<Block<'s>>)>>,
+    game_of_script: &'s [Option<usize>],
+    /// Each creature's script, and its index there.
+    members: Vec<(u32, u32)>,
+    /// Those that belong to no one creature.
+    pub problems: Vec<Problem>,
+}
+
+impl<'s> Bestiary<'s> {
+    pub fn new(
+        shelf: &'s Shelf,
+        games: &[Option<&'s Game>],
+        game_of_script: &'s [Option<usize>],
+        choices: &'s Choices,
+    ) -> Self {
+        let problems = shelf.scripts.iter().flat_map(|script| &script.problems).cloned().collect();
+        let mut bestiary = Self { shelf, games: Vec::new(), game_of_script, members: Vec::new(), problems };
+        for game in games {
+            let ancestry = game.and_then(|game| {
+                Ancestry::new(game, shelf).map_err(|problems| bestiary.problems.extend(problems)).ok()
+            });
+            bestiary.games.push(ancestry.map(|ancestry| (ancestry, Vec::new())));
+        }
+        choices.inputs.iter().for_each(|input| bestiary.override_input(input));
+        bestiary.choose_members(&choices.creatures);
+        for &(script, index) in &bestiary.members {
+            let (script, index) = (script as usize, index as usize);
+            if let Some((ancestry, _)) = game_of_script[script]
+                .and_then(|game| bestiary.games[game].as_mut())
+                .filter(|_| shelf.scripts[script].declared(index).has_parents)
+            {
+                ancestry.prepare_parents((script, index));
+            }
+        }
+        if choices.creatures.is_empty() {
+            bestiary.check_unused_archetypes();
+        }
+        bestiary
+    }
+
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub fn declared(&self, member: usize) -> Declared<'s> {
+        self.shelf.scripts[self.script_of(member)].declared(self.members[member].1 as usize)
+    }
+
+    pub fn script_of(&self, member: usize) -> usize {
+        self.members[member].0 as usize
+    }
+
+    /// The name of a creature's game, whether or not that could be loaded.
+    pub fn game_name(&self, member: usize) -> &'s str {
+        let written =
+            || self.shelf.scripts[self.script_of(member)].game.as_ref().map_or("", |game| &game.text);
+        self.game(member).map_or_else(written, Game::name)
+    }
+
+    pub fn game(&self, member: usize) -> Option<&'s Game> {
+        self.bound_game(member).map(|(ancestry, _)| ancestry.game)
+    }
+
+    /// Binds a creature. If its game could not be loaded, the reason is not repeated here.
+    pub fn creature(&self, member: usize) -> Result<Creature<'_>, Vec<Problem>> {
+        let (script, index) = (self.script_of(member), self.members[member].1 as usize);
+        let Some((ancestry, overrides)) = self.bound_game(member) else {
+            return Err(self.shelf.scripts[script].mistakes(index));
+        };
+        let (own, line, mut problems) = ancestry.bind((script, index));
+        let inherited = line
+            .iter()
+            .flat_map(|&ancestor| &ancestry.ancestors[ancestor].problems)
+            .take(crate::limits::PROBLEMS_PRINTED);
+        problems.extend(
+            inherited.map(|problem| {
+                problem.clone().label(own.place(own.head), format!("inherited by {}", own.name))
+            }),
+        );
+        if problems.is_empty() {
+            let creature =
+                Creature::new(ancestry.game, ancestry.blocks(&line).collect(), own, overrides, &mut problems);
+            problems.extend(creature.missing_inputs());
+            if problems.is_empty() {
+                return Ok(creature);
+            }
+        }
+        Err(problems)
+    }
+
+    /// The one creature of this name.
+    pub fn only(&self, name: &str) -> Result<usize, Problem> {
+        let mut found = self.named(name).filter_map(|address| self.members.binary_search(&address).ok());
+        match (found.next(), found.next()) {
+            (Some(member), None) => Ok(member),
+            (Some(first), Some(second)) => {
+                let problem = Code::Duplicate
+                    .says(format!("more than one creature is called {}", quote(name)))
+                    .at(self.declared(first).place());
+                Err(problem
+                    .label(self.declared(second).place(), "also here")
+                    .help("name the one script that you mean"))
+            }
+            _ => Err(self.unknown_creature(name)),
+        }
+    }
+
+    fn bound_game(&self, member: usize) -> Option<&(Ancestry<'s>, Vec<Block<'s>>)> {
+        self.games[self.game_of_script[self.script_of(member)]?].as_ref()
+    }
+
+    fn asked_for(&self) -> impl Iterator<Item = (u32, &'s Script)> + use<'s> {
+        (0..).zip(&self.shelf.scripts[..self.shelf.asked_for])
+    }
+
+    fn creatures(&self) -> impl Iterator<Item = (u32, u32)> + use<'s> {
+        self.asked_for().flat_map(|(number, script)| {
+            (0..script.len())
+                .filter(|&index| !script.declared(index).is_archetype)
+                .map(move |index| (number, index as u32))
+        })
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = (u32, u32)> {
+        self.asked_for().flat_map(move |(number, script)| {
+            script
+                .find(name)
+                .filter(|&index| !script.declared(index).is_archetype)
+                .map(move |index| (number, index as u32))
+        })
+    }
+
+    fn unknown_creature(&self, name: &str) -> Problem {
+        let names = self
+            .creatures()
+            .map(|(script, index)| self.shelf.scripts[script as usize].declared(index as usize).name());
+        Code::UnknownName.says(format!("no creature is called {}", quote(name))).suggest(name, names)
+    }
+
+    fn choose_members(&mut self, names: &[String]) {
+        if names.is_empty() {
+            self.members = self.creatures().collect();
+        }
+        for name in names {
+            let found: Vec<_> = self.named(name).collect();
+            self.problems.extend(found.is_empty().then(|| self.unknown_creature(name)));
+            self.members.extend(found);
+        }
+        self.members.sort_unstable();
+        self.members.dedup();
+    }
+
+    /// Gives a `--with` to each game that can take it. If none can, no creature is evaluated without it.
+    fn override_input(&mut self, input: &'s (Key, Key)) {
+        let (mut miss, mut was_taken) = (None, false);
+        for game in &mut self.games {
+            let Some((ancestry, overrides)) = game else { continue };
+            match bind_inputs(ancestry.game, CREATURE, input) {
+                Ok(Ok(block)) => overrides.push(block),
+                Ok(Err(problems)) => {
+                    self.problems.extend(problems);
+                    *game = None;
+                }
+                Err(problem) => {
+                    miss = Problem::furthest(miss, problem);
+                    continue;
+                }
+            }
+            was_taken = true;
+        }
+        if let Some(miss) = miss.filter(|_| !was_taken) {
+            self.problems.push(miss);
+            self.games.fill_with(|| None);
+        }
+    }
+
+    /// An archetype with heirs has its problems reported on each heir.
+    fn check_unused_archetypes(&mut self) {
+        for (number, script) in self.asked_for() {
+            let Some((ancestry, _)) =
+                self.game_of_script[number as usize].and_then(|game| self.games[game].as_mut())
+            else {
+                continue;
+            };
+            let known = ancestry.ancestors.len();
+            for index in (0..script.len()).filter(|&index| script.declared(index).is_archetype) {
+                ancestry.prepare((number as usize, index));
+            }
+            self.problems.extend(
+                ancestry.ancestors[known..]
+                    .iter()
+                    .flat_map(|ancestor| &ancestor.problems)
+                    .take(crate::limits::PROBLEMS_KEPT)
+                    .cloned(),
+            );
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! Reads the inputs and parts of a block by the types that the game declares.
+
+use super::block::{Block, Given, Written};
+use crate::diagnostic::{Code, Problem, quote};
+use crate::limits;
+use crate::rulebook::{Definition, DefinitionId, Game, ScopeId, ScriptKey, Type};
+use crate::source::{Place, Span, trim_blanks};
+use crate::syntax::script::{Entry, Form};
+use crate::syntax::yaml::Key;
+use crate::value::Value;
+use std::borrow::Cow;
+
+pub(super) struct Binder<'g> {
+    pub game: &'g Game,
+    pub problems: Vec<Problem>,
+    /// Whether the entries are those of `every creature`.
+    pub is_starting: bool,
+}
+
+/// Reads `--with` arguments. Each gives a block, or else says why it names no input of this scope.
+pub fn bind_inputs<'s>(
+    game: &Game,
+    scope: ScopeId,
+    (path, value): &'s (Key, Key),
+) -> Result<Result<Block<'s>, Vec<Problem>>, Problem> {
+    let mut binder = Binder::new(game);
+    let (name, row) = path.split_at_dot();
+    let inputs = game.scopes[scope].inputs.iter().map(|&input| game.definitions[input].spoken_name());
+    let unknown = || {
+        Code::UnknownName
+            .says(format!("{} is not an input", quote(&name.text)))
+            .at(name.place.clone())
+            .suggest(&name.text, inputs)
+    };
+    let input = &game.definitions[game.scopes[scope].input(&name.text).ok_or_else(unknown)?];
+    let position = match (input.keys, row) {
+        (None, None) => 0,
+        (Some(table), Some(row)) => {
+            game.tables.rows[game
+                .tables
+                .find(table, &row.text)
+                .ok_or_else(|| game.tables.unknown_row(table, &row.text, row.place))?]
+            .position
+        }
+        (Some(_), None) => {
+            return Err(Code::Missing
+                .says(format!("{} is a group", quote(&name.text)))
+                .at(name.place)
+                .help("name one of its keys, after a dot"));
+        }
+        (None, Some(row)) => {
+            return Err(Code::UnknownName.says(format!("{} has no keys", quote(&name.text))).at(row.place));
+        }
+    };
+    let span = path.place.span.to(value.place.span);
+    let mut block = Block::new(scope, Cow::Borrowed(""), &path.place.source, span);
+    let written =
+        binder.read(input, Cow::Borrowed(&value.text), value.text.starts_with('='), || value.place.clone());
+    block.give(Given { slot: input.slot + position, span, value: written });
+    Ok(if binder.problems.is_empty() { Ok(block) } else { Err(binder.problems) })
+}
+
+impl<'g> Binder<'g> {
+    pub fn new(game: &'g Game) -> Self {
+        Self { game, problems: Vec::new(), is_starting: false }
+    }
+
+    pub fn fill<'s>(&mut self, block: &mut Block<'s>, entries: impl Iterator<Item = Entry<'s>>) {
+        let scope = &self.game.scopes[block.scope];
+        for entry in entries {
+            match scope.script_keys.get(entry.key()) {
+                _ if self.problems.len() >= limits::PROBLEMS_KEPT => return,
+                Some(ScriptKey::Input(input)) => match &self.game.definitions[input] {
+                    definition if definition.keys.is_some() => self.group(block, input, entry),
+                    definition => self.input(block, definition, definition.slot, entry),
+                },
+                Some(ScriptKey::Part(part)) => self.part(block, part, entry),
+                None => self.remark(block, entry),
+            }
+        }
+    }
+
+    fn group<'s>(&mut self, block: &mut Block<'s>, id: DefinitionId, group: Entry<'s>) {
+        let (input, tables) = (&self.game.definitions[id], &self.game.tables);
+        let Some(table) = input.keys else { return };
+        if let Some(&(_, first)) = block.groups.iter().find(|(other, _)| *other == id) {
+            return self.problems.push(repeated(group, first));
+        }
+        block.groups.push((id, group.key_span()));
+        if !self.is_block(group, || {
+            format!("{}: 1", tables.row_names(table).next().unwrap_or("name").to_lowercase())
+        }) {
+            return;
+        }
+        for entry in group.entries() {
+            match tables.find(table, entry.key()) {
+                _ if self.problems.len() >= limits::PROBLEMS_KEPT => return,
+                Some(row) => self.input(block, input, input.slot + tables.rows[row].position, entry),
+                None => self.problems.push(with_key_advice(
+                    tables.unknown_row(table, entry.key(), entry.place(entry.key_span())),
+                    entry,
+                )),
+            }
+        }
+    }
+
+    /// Whether an entry is a key and a block, as it must be. `spend: { … }` will do.
+    pub(super) fn is_block(&mut self, entry: Entry, example: impl FnOnce() -> String) -> bool {
+        let fits =
+            entry.has_block() && entry.value_span().range().is_empty() && entry.labels().next().is_none();
+        if !fits {
+            let problem = Code::Syntax
+                .says(format!("{} takes a block, and nothing else", quote(entry.key())))
+                .at(entry.place(entry.head()));
+            self.problems.push(problem.help(format!("write it as in `{} {{ {} }}`", entry.key(), example())));
+        }
+        fits
+    }
+
+    /// Whether an entry is a key and a value, as it must be.
+    pub(super) fn is_plain(&mut self, entry: Entry) -> bool {
+        if !entry.is_plain() {
+            let problem = Code::Syntax
+                .says(format!("{} takes one value, after a colon", quote(entry.key())))
+                .at(entry.place(entry.head()));
+            self.problems.push(problem.help(format!("write it as in `{}: …`", entry.key())));
+        }
+        entry.is_plain()
+    }
+
+    fn input<'s>(&mut self, block: &mut Block<'s>, input: &Definition, slot: usize, entry: Entry<'s>) {
+        if let Some(first) = block.get(slot) {
+            return self.problems.push(repeated(entry, first.span));
+        }
+        let value = match self.is_plain(entry) {
+            true => self.read(input, entry.value(), entry.form() == Form::Formula, || {
+                entry.place(entry.value_span())
+            }),
+            false => Written::Value(Value::FAILED),
+        };
+        block.give(Given { slot, span: entry.head(), value });
+    }
+
+    #[inline]
+    pub(super) fn read<'s>(
+        &mut self,
+        input: &Definition,
+        text: Cow<'s, str>,
+        is_formula: bool,
+        place: impl FnOnce() -> Place,
+    ) -> Written<'s> {
+        let read = match input.kind {
+            _ if is_formula => self
+                .game
+                .compile(input.scope, &place(), Some(input.kind))
+                .map(|(expr, _)| Written::Formula(Box::new(expr))),
+            Type::Text => Ok(Written::Text(text)),
+            kind => self
+                .game
+                .tables
+                .read(kind, trim_blanks(&text), place)
+                .map(Written::Value)
+                .map_err(|problem| vec![*problem]),
+        };
+        read.unwrap_or_else(|problems| {
+            self.problems.extend(problems);
+            Written::Value(Value::FAILED)
+        })
+    }
+
+    fn part<'s>(&mut self, parent: &mut Block<'s>, scope: ScopeId, entry: Entry<'s>) {
+        let known = self.problems.len();
+        let mut part = self.part_head(scope, entry);
+        self.fill(&mut part, entry.entries());
+        if self.problems.len() == known {
+            self.problems.extend(missing_inputs(self.game, &part, |slot| part.has(slot)));
+        }
+        let earlier = self.game.scopes[scope]
+            .once
+            .then(|| parent.parts.iter().find(|other| other.scope == scope))
+            .flatten();
+        match earlier {
+            Some(first) => self.problems.push(repeated(entry, first.head)),
+            None => parent.parts.push(part),
+        }
+    }
+}
+
+/// A problem for each required input that is not given.
+pub(super) fn missing_inputs(
+    game: &Game,
+    block: &Block,
+    has: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = Problem> {
+    game.scopes[block.scope].required.iter().map(|&input| &game.definitions[input]).filter_map(move |input| {
+        let slots = input.keys.map_or(1, |keys| game.tables.rows_of(keys).len());
+        let slot = (input.slot..input.slot + slots).find(|&slot| !has(slot))?;
+        let name = game.slot_name(block.scope, slot).replace('_', " ");
+        let problem = Code::Missing
+            .says(format!("{} is not given, and has no default", quote(&name)))
+            .at(block.place(block.head));
+        Some(match input.kind {
+            Type::Row(table) => problem.suggest("", game.tables.row_names(table)),
+            kind => problem.help(format!("add `{name}: …`, with {}", kind.describe(game))),
+        })
+    })
+}
+
+pub(super) fn repeated(entry: Entry, first: Span) -> Problem {
+    let problem = Code::Duplicate
+        .says(format!("{} is written twice in one block", quote(entry.key())))
+        .at(entry.place(entry.key_span()));
+    problem.label(entry.place(first), "first here").help("keep one of them")
+}
+
+/// Explains a key that is really the end of the value before it, or a key and its value with no colon.
+pub(super) fn with_key_advice(problem: Problem, entry: Entry) -> Problem {
+    let follows_comma =
+        entry.source().text()[..entry.key_span().start as usize].trim_end_matches(' ').ends_with(',');
+    match entry.form() {
+        Form::Absent if entry.key().starts_with(char::is_numeric) && follows_comma => {
+            problem.help("a comma ends a value: write 1000 and 0.5 with no comma")
+        }
+        Form::Absent if !entry.has_block() && problem.replacement.is_none() => {
+            problem.help("write an entry as `key: value`, and quote a value that holds a comma")
+        }
+        _ => problem,
+    }
+}

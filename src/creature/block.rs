@@ -1,0 +1,120 @@
+//! What one block of a script says, with every name resolved and every value read.
+
+use crate::rulebook::{DefinitionId, Expr, ScopeId};
+use crate::source::{Place, Source, Span};
+use crate::value::{Figure, Value};
+use smallvec::SmallVec;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+/// A creature, an archetype or a part, without what it inherits.
+pub struct Block<'s> {
+    pub scope: ScopeId,
+    pub name: Cow<'s, str>,
+    pub source: &'s Arc<Source>,
+    /// What a problem of the whole block underlines.
+    pub head: Span,
+    /// Its whole entry, with the braces.
+    pub whole: Span,
+    pub given: Vec<Given<'s>>,
+    /// The key of each group that is written.
+    pub groups: SmallVec<[(DefinitionId, Span); 2]>,
+    pub parts: Vec<Block<'s>>,
+    /// Whether every creature starts with it.
+    pub is_starting: bool,
+    /// A bit for each slot in `given`.
+    filled: SmallVec<[u64; 2]>,
+    remarks: Option<Box<Remarks<'s>>>,
+}
+
+/// An input's value.
+pub struct Given<'s> {
+    pub slot: usize,
+    /// The whole entry, or the words of a phrase.
+    pub span: Span,
+    pub value: Written<'s>,
+}
+
+pub enum Written<'s> {
+    Value(Value),
+    Text(Cow<'s, str>),
+    Formula(Box<Expr>),
+}
+
+/// The entries that belong to the script language. Most blocks have none.
+#[derive(Default)]
+pub struct Remarks<'s> {
+    pub notes: Option<Cow<'s, str>>,
+    pub expectations: Vec<Expectation>,
+    pub waivers: Vec<Waiver>,
+    pub removals: Vec<Removal<'s>>,
+}
+
+pub struct Expectation {
+    /// An index into the scope's stats.
+    pub stat: usize,
+    pub figure: Figure,
+    pub span: Span,
+}
+
+pub struct Waiver {
+    pub code: String,
+    pub reason: String,
+    pub place: Place,
+}
+
+/// `without`. With no name it removes every part of its kind.
+pub struct Removal<'s> {
+    pub scope: ScopeId,
+    pub name: Option<Cow<'s, str>>,
+    pub span: Span,
+}
+
+static NO_REMARKS: Remarks =
+    Remarks { notes: None, expectations: Vec::new(), waivers: Vec::new(), removals: Vec::new() };
+
+impl<'s> Block<'s> {
+    pub fn new(scope: ScopeId, name: Cow<'s, str>, source: &'s Arc<Source>, head: Span) -> Self {
+        Self {
+            scope,
+            name,
+            source,
+            head,
+            whole: head,
+            given: Vec::new(),
+            groups: SmallVec::new(),
+            parts: Vec::new(),
+            is_starting: false,
+            filled: SmallVec::new(),
+            remarks: None,
+        }
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        Place::new(self.source, span)
+    }
+
+    pub fn remarks(&self) -> &Remarks<'s> {
+        self.remarks.as_deref().unwrap_or(&NO_REMARKS)
+    }
+
+    pub(super) fn remarks_mut(&mut self) -> &mut Remarks<'s> {
+        self.remarks.get_or_insert_default()
+    }
+
+    pub fn has(&self, slot: usize) -> bool {
+        self.filled.get(slot / 64).is_some_and(|bits| bits >> (slot % 64) & 1 == 1)
+    }
+
+    pub fn get(&self, slot: usize) -> Option<&Given<'s>> {
+        self.has(slot).then(|| self.given.iter().find(|given| given.slot == slot)).flatten()
+    }
+
+    pub fn give(&mut self, given: Given<'s>) {
+        if self.filled.len() <= given.slot / 64 {
+            self.filled.resize(given.slot / 64 + 1, 0);
+        }
+        self.filled[given.slot / 64] |= 1 << (given.slot % 64);
+        self.given.push(given);
+    }
+}

@@ -1,0 +1,19 @@
+//! Scripts bound to games: typed inputs and inheritance. Knows nothing of evaluation.
+
+mod ancestry;
+mod bestiary;
+mod bind;
+mod block;
+mod inherit;
+mod phrase;
+mod remarks;
+mod script;
+
+pub use bestiary::{Bestiary, Choices, Shelf};
+pub use bind::bind_inputs;
+pub use block::{Block, Expectation, Given, Waiver, Written};
+pub use inherit::Creature;
+pub use script::{Declared, Script};
+
+/// The code of a pinned figure that does not hold.
+pub const EXPECT_FAILED: &str = "expect-failed";

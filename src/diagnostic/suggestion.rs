@@ -1,0 +1,53 @@
+//! "Did you mean".
+
+use super::Problem;
+use crate::source::normal_name;
+
+const CHOICES_LISTED: usize = 12;
+const CHARACTERS_QUOTED: usize = 60;
+/// Keeps a file full of mistakes against a huge table quick.
+const CHOICES_COMPARED: usize = 2_000;
+
+/// A user's text in backticks, cut short if it is long.
+pub fn quote(text: &str) -> String {
+    match text.char_indices().nth(CHARACTERS_QUOTED) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// The choice that `written` is most likely a slip for.
+pub fn closest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let written = normal_name(written);
+    let allowed = (written.chars().count() / 3).clamp(1, 4);
+    let near = choices.into_iter().take(CHOICES_COMPARED).filter_map(|choice| {
+        let normal = normal_name(choice);
+        let comparable = normal.len().abs_diff(written.len()) <= 4 * allowed;
+        let slips = comparable.then(|| strsim::osa_distance(&written, &normal))?;
+        let shares_a_word = normal.split(' ').any(|word| word == written);
+        (slips <= allowed && slips < written.len() || shares_a_word).then_some((slips, choice))
+    });
+    near.min().map(|(_, choice)| choice)
+}
+
+impl Problem {
+    /// Helps with the choice nearest to what was written, or else lists the choices.
+    pub(crate) fn suggest<S: AsRef<str>>(
+        mut self,
+        written: &str,
+        choices: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let choices: Vec<S> = choices.into_iter().take(CHOICES_COMPARED).collect();
+        if let Some(meant) = closest(written, choices.iter().map(S::as_ref)) {
+            self.replacement =
+                self.place().is_some_and(|place| place.text() == written).then(|| meant.into());
+            return self.help(format!("did you mean {}?", quote(meant)));
+        }
+        let listed: Vec<&str> = choices.iter().map(S::as_ref).take(CHOICES_LISTED).collect();
+        match choices.len() {
+            0 => self,
+            1..=CHOICES_LISTED => self.help(format!("choose from: {}", listed.join(", "))),
+            _ => self.help(format!("choose from: {}, and more", listed.join(", "))),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! A rules interpreter for tabletop game designers.
+//!
+//! A [`Game`] is a folder of YAML tables and rules. It turns a script into a [`Sheet`] for each creature.
+//!
+//! ```
+//! use statwright::{Game, Verdict};
+//!
+//! let game = Game::built_in("monster-guide")?;
+//! let script = r#"
+//!     use monster-guide
+//!     creature "Imp" { template: Outsider, rank: 1, size: Small, spend { health: 5, attack: 7 } }
+//! "#;
+//! let imp = &game.evaluate("imp.creature", script)?[0];
+//!
+//! assert_eq!(imp.verdict, Verdict::Legal);
+//! assert_eq!(imp.creature.stat("health").unwrap().to_string(), "4");
+//! # Ok::<(), statwright::Problems>(())
+//! ```
+
+#![warn(missing_docs)]
+
+pub mod cli;
+mod creature;
+mod diagnostic;
+mod eval;
+mod limits;
+mod project;
+mod report;
+mod rulebook;
+mod source;
+mod syntax;
+mod value;
+
+pub use diagnostic::{Label, Problem, Problems, Severity};
+pub use eval::{Part, Parts, Sheet, Stat, Verdict};
+pub use rulebook::Game;
+pub use source::Place;
+pub use value::{ArithmeticError, Dice, Figure, Number, NumberError};

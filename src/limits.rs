@@ -1,0 +1,28 @@
+//! The sizes past which input is refused. `docs/limits.md` states each one.
+
+const MEBIBYTE: usize = 1 << 20;
+
+pub const SCRIPT_BYTES: usize = 256 * MEBIBYTE;
+pub const SCRIPT_LINE_BYTES: usize = 4 * MEBIBYTE;
+pub const SCRIPT_ENTRIES: usize = 20_000_000;
+pub const CREATURE_ENTRIES: usize = 500_000;
+pub const RULES_BYTES: usize = MEBIBYTE;
+pub const YAML_BYTES: usize = 8 * MEBIBYTE;
+/// Counted with every alias written out.
+pub const YAML_VALUES: usize = 1_000_000;
+pub const YAML_EXPANDED_BYTES: usize = 32 * MEBIBYTE;
+/// Blocks, brackets and YAML collections.
+pub const NESTING: usize = 64;
+pub const FORMULA_BYTES: usize = 20_000;
+pub const NAME_BYTES: usize = 1_000;
+pub const TABLE_CELLS: usize = 5_000_000;
+/// Inputs, lets and stats, counted once for each row that they are made for.
+pub const GAME_VALUES: usize = 1_000_000;
+pub const DEFINITION_CHAIN: usize = 5_000;
+pub const OVERLAYS: usize = 64;
+pub const ANCESTORS: usize = 256;
+/// Loop turns, function calls, values of parts and bytes of text, for one creature.
+pub const EVALUATION_STEPS: usize = 5_000_000;
+pub const PROBLEMS_PRINTED: usize = 50;
+/// What one creature, or one piece of a file, keeps of its mistakes.
+pub const PROBLEMS_KEPT: usize = 1_000;

@@ -1,0 +1,133 @@
+//! Reading and writing files.
+
+use crate::diagnostic::{Code, Problem};
+use crate::source::{Place, Source, Span};
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+/// Where texts come from: the disk, an editor's buffers, or an old revision.
+pub trait Files: Sync {
+    /// A text of at most `limit` bytes.
+    fn read(&self, path: &Path, limit: usize) -> Result<Arc<Source>, Problem>;
+
+    /// The names of the files and folders in a folder, sorted. There are none if it does not exist.
+    fn list(&self, folder: &Path) -> Vec<String>;
+}
+
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path, limit: usize) -> Result<Arc<Source>, Problem> {
+        let metadata = std::fs::metadata(path).map_err(|error| file_problem("read", path, &error))?;
+        if !metadata.is_file() {
+            return Err(Code::File.says(format!("{} is not a plain file", shown(path))));
+        } else if metadata.len() > limit as u64 {
+            return Err(Code::TooLarge
+                .says(format!("{} is larger than {} MiB", shown(path), limit >> 20))
+                .help("split it into several files"));
+        }
+        decode(shown(path), std::fs::read(path).map_err(|error| file_problem("read", path, &error))?)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+        let mut names: Vec<String> =
+            entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        names.sort();
+        names
+    }
+}
+
+/// Reads bytes as UTF-8, or as what their byte-order mark says.
+pub fn decode(name: String, bytes: Vec<u8>) -> Result<Arc<Source>, Problem> {
+    let (decoded, _, had_errors) = encoding_rs::UTF_8.decode(&bytes);
+    let fault = if had_errors {
+        decoded.find(char::REPLACEMENT_CHARACTER)
+    } else {
+        memchr::memchr(0, decoded.as_bytes())
+    };
+    let text = match decoded {
+        // A large script would otherwise be in memory twice.
+        Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
+        text => text.into_owned(),
+    };
+    let source = Source::new(name, text);
+    let Some(at) = fault else { return Ok(source) };
+    let place = Place::new(&source, Span::new(at, source.text().ceil_char_boundary(at + 1)));
+    Err(Code::File
+        .says("this is not UTF-8 text")
+        .at(place)
+        .help("save the file again, choosing UTF-8 as its encoding"))
+}
+
+/// Replaces a file all at once, so that a crash leaves the old text or the new.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    // A link is written through, not replaced.
+    let target = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let written = draft(&target, bytes).and_then(|draft| {
+        if let Ok(old) = std::fs::metadata(&target) {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.persist(&target).map_err(|error| error.error)
+    });
+    written.map(drop).map_err(|error| file_problem("write", path, &error))
+}
+
+/// Writes a file all at once, unless there is one already.
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let written =
+        draft(path, bytes).and_then(|draft| draft.persist_noclobber(path).map_err(|error| error.error));
+    written.map(drop).map_err(|error| file_problem("write", path, &error))
+}
+
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    std::fs::create_dir_all(&folder)?;
+    // A temporary file would be private; this one is to be as readable as any other.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    draft.write_all(bytes)?;
+    Ok(draft)
+}
+
+pub fn file_problem(verb: &str, path: &Path, error: &io::Error) -> Problem {
+    let said = error.to_string();
+    let reason = if error.kind() == io::ErrorKind::NotFound {
+        "there is no such file or folder"
+    } else {
+        said.split(" (os error").next().unwrap_or_default()
+    };
+    Code::File.says(format!("cannot {verb} {}: {reason}", shown(path)))
+}
+
+/// The path without `.`, and with each `..` taken back where that can be done by reading it.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => drop(tidy.pop()),
+            _ => tidy.push(component),
+        }
+    }
+    tidy
+}
+
+/// The path from the root.
+pub fn absolute(path: &Path) -> PathBuf {
+    static CURRENT: std::sync::LazyLock<PathBuf> =
+        std::sync::LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    tidy(&CURRENT.join(path))
+}
+
+/// The path from the current folder, if it is inside that.
+pub fn relative(path: &Path) -> PathBuf {
+    path.strip_prefix(absolute(Path::new(""))).unwrap_or(path).to_owned()
+}
+
+/// A path as messages write it, the same on every system.
+pub fn shown(path: &Path) -> String {
+    let shown = tidy(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    if shown.is_empty() { ".".to_owned() } else { shown }
+}

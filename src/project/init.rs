@@ -1,0 +1,78 @@
+//! Starts a project.
+
+use super::files::{absolute, shown, write_new};
+use super::games::{Loader, Location};
+use super::{Disk, RuleOptions, built_in};
+use crate::diagnostic::{Code, Problems, quote};
+use crate::source::same_name;
+use std::path::{Path, PathBuf};
+
+/// What a new project's rules are.
+pub enum Start<'a> {
+    /// An editable copy of a game.
+    Copy { game: &'a str },
+    /// House rules for a game.
+    Overlay { game: &'a str, name: &'a str },
+}
+
+/// Writes the project's files, and gives their paths. If one of them exists already, it writes none.
+pub fn init(folder: &Path, start: &Start, options: &RuleOptions) -> Result<Vec<PathBuf>, Problems> {
+    let (Start::Copy { game } | Start::Overlay { game, .. }) = start;
+    let loader = Loader::new(&Disk, options);
+    // A copy must not be made from the files that it would replace.
+    let from = if matches!(start, Start::Copy { .. }) { PathBuf::new() } else { absolute(folder) };
+    let location = loader.find(game, &from, |problem| problem)?;
+    let rules = loader.read(&location).map_err(Problems)?;
+    let (name, mut files) = match start {
+        Start::Copy { .. } => (
+            &*rules.name,
+            rules.files.iter().map(|(file, source)| (file.clone(), source.text().to_owned())).collect(),
+        ),
+        Start::Overlay { name, .. } => (*name, overlay_files(name, &rules.name)?),
+    };
+    files.iter_mut().for_each(|(file, _)| *file = format!("rules/{name}/{file}"));
+    files.push((format!("{name}.creature"), starter(&location, name)));
+
+    let paths: Vec<PathBuf> = files.iter().map(|(file, _)| folder.join(file)).collect();
+    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+        return Err(Code::File
+            .says(format!("{} exists already, so nothing was written", shown(taken)))
+            .help("choose another folder")
+            .into());
+    }
+    for (path, (_, text)) in paths.iter().zip(&files) {
+        write_new(path, text.as_bytes())?;
+    }
+    Ok(paths)
+}
+
+fn overlay_files(name: &str, parent: &str) -> Result<Vec<(String, String)>, Problems> {
+    let is_plain = name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ' '));
+    if !is_plain || same_name(name, parent) {
+        let problem = Code::BadValue.says(format!("house rules cannot be called {}", quote(name)));
+        return Err(problem.help("choose a name of their own, made of letters, digits and hyphens").into());
+    }
+    let manifest = format!(
+        "title: {name}\nextends: {parent}\n\n\
+         # Keep only what differs from {parent} in this folder:\n\
+         #   a table's file, with just the rows and cells that change\n\
+         #   rulings.yaml, with lines such as `name of the ruling: answer`\n\
+         #   a .rules file, with new rules, and `replace` or `remove` for old ones\n"
+    );
+    Ok(vec![("game.yaml".to_owned(), manifest)])
+}
+
+/// A first script: the starter of a built-in game's bestiary, or else an empty one.
+fn starter(location: &Location, name: &str) -> String {
+    let published = match location {
+        Location::BuiltIn(game) => Some(*game),
+        Location::Folder(path) => path.file_name().and_then(|game| built_in::find(&game.to_string_lossy())),
+    };
+    let script = published
+        .into_iter()
+        .flat_map(built_in::bestiary)
+        .find(|file| file.path().ends_with("starter.creature"));
+    let creatures = script.and_then(|file| Some(file.contents_utf8()?.split_once('\n')?.1));
+    format!("use {name}\n{}", creatures.unwrap_or("\n# creature \"Name\" { key: value }\n"))
+}

@@ -1,0 +1,48 @@
+//! The outside world: finding, reading and writing files, and threads. Knows no terminal.
+
+mod built_in;
+mod files;
+mod games;
+mod init;
+mod library;
+mod scripts;
+mod threads;
+
+pub use files::{Disk, Files, write_atomically};
+pub use games::{Games, RuleOptions};
+pub use init::{Start, init};
+pub use scripts::Scripts;
+pub use threads::{in_order, use_threads};
+
+use crate::creature::{Bestiary, Choices};
+use crate::diagnostic::Problem;
+use std::path::PathBuf;
+
+/// Scripts, and the games that they use.
+pub struct Project {
+    pub scripts: Scripts,
+    pub games: Games,
+}
+
+impl Project {
+    /// Reads the scripts at these paths, or under them. Nothing fails: problems are kept with what they spoil.
+    pub fn open(files: &dyn Files, paths: &[PathBuf], options: &RuleOptions) -> Self {
+        let scripts = Scripts::read(files, paths);
+        Self { games: Games::load(files, &scripts, options), scripts }
+    }
+
+    pub fn bestiary<'s>(&'s self, choices: &'s Choices) -> Bestiary<'s> {
+        self.games.bestiary(&self.scripts, choices)
+    }
+}
+
+impl Games {
+    /// The creatures under these rules. Its problems include those of the files and the games.
+    pub fn bestiary<'s>(&'s self, scripts: &'s Scripts, choices: &'s Choices) -> Bestiary<'s> {
+        let games: Vec<_> = self.loaded.iter().map(|loaded| loaded.game.as_ref()).collect();
+        let mut bestiary = Bestiary::new(&scripts.shelf, &games, &self.of_script, choices);
+        let earlier: Vec<Problem> = scripts.problems.iter().chain(&self.problems).cloned().collect();
+        bestiary.problems.splice(0..0, earlier);
+        bestiary
+    }
+}

@@ -1,0 +1,135 @@
+//! Finds scripts, and those that they import.
+
+use super::Files;
+use super::files::{absolute, shown, tidy};
+use crate::creature::{Script, Shelf};
+use crate::diagnostic::{Code, Problem};
+use crate::limits;
+use crate::rulebook::Folder;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::path::{Path, PathBuf};
+
+/// Parsed scripts. They can be bound to any version of the rules.
+#[derive(Default)]
+pub struct Scripts {
+    pub shelf: Shelf,
+    /// One for each script on the shelf.
+    pub paths: Vec<PathBuf>,
+    /// The games that were found among the paths, which are checked even if no script uses them.
+    pub game_folders: Vec<PathBuf>,
+    pub problems: Vec<Problem>,
+}
+
+impl Scripts {
+    pub fn read(files: &dyn Files, paths: &[PathBuf]) -> Self {
+        let mut scripts = Self::default();
+        let mut found = Vec::new();
+        for path in paths {
+            scripts.search(path, &mut found);
+        }
+        let mut seen = FxHashSet::default();
+        found.retain(|path| seen.insert(absolute(path)));
+        let read = |path: &PathBuf| files.read(path, limits::SCRIPT_BYTES).map(Script::parse);
+        let parsed: Vec<_> = if found.len() < 8 {
+            found.iter().map(read).collect()
+        } else {
+            found.par_iter().map(read).collect()
+        };
+        for (path, script) in found.into_iter().zip(parsed) {
+            match script {
+                Ok(script) => scripts.add(path, script),
+                Err(problem) => scripts.problems.push(problem),
+            }
+        }
+        scripts.shelf.asked_for = scripts.paths.len();
+        scripts.read_imports(files);
+        scripts
+    }
+
+    pub fn is_script(path: &Path) -> bool {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("creature"))
+    }
+
+    fn add(&mut self, path: PathBuf, script: Script) {
+        self.paths.push(path);
+        self.shelf.scripts.push(script);
+    }
+
+    fn search(&mut self, path: &Path, found: &mut Vec<PathBuf>) {
+        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let folder = |path: &Path| path.parent().unwrap_or(path).to_owned();
+        if !path.is_dir() {
+            return if Folder::holds(&name(path)) && path.exists() {
+                self.game_folders.push(folder(path))
+            } else {
+                found.push(path.to_owned())
+            };
+        }
+        let (scripts, games) = (found.len(), self.game_folders.len());
+        // Only the ignore files inside the folder count: one above it may ignore the folder itself.
+        for entry in
+            ignore::WalkBuilder::new(path).parents(false).git_global(false).follow_links(true).build()
+        {
+            match entry {
+                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
+                Ok(entry) if Self::is_script(entry.path()) => found.push(entry.into_path()),
+                Ok(entry) if Folder::is_manifest(&name(entry.path())) => {
+                    self.game_folders.push(folder(entry.path()))
+                }
+                Ok(_) => {}
+                // A dangling link, such as an editor's lock, or a link that loops, hides no script.
+                Err(error)
+                    if error.io_error().is_none_or(|error| error.kind() == std::io::ErrorKind::NotFound) => {}
+                Err(error) => self.problems.push(Code::File.says(format!("cannot search {error}"))),
+            }
+        }
+        found[scripts..].sort();
+        self.game_folders[games..].sort();
+        if (scripts, games) == (found.len(), self.game_folders.len()) {
+            let problem = Code::File.says(format!(
+                "there are no .creature files in {}",
+                if shown(path) == "." { "this folder".to_owned() } else { shown(path) }
+            ));
+            self.problems
+                .push(problem.help("name a script or its folder, or start a project with `statwright init`"));
+        }
+    }
+
+    fn read_imports(&mut self, files: &dyn Files) {
+        let needs_index = self.shelf.scripts.iter().any(|script| !script.imports.is_empty());
+        let mut indices: FxHashMap<PathBuf, usize> =
+            self.paths.iter().filter(|_| needs_index).map(|path| absolute(path)).zip(0..).collect();
+        while let Some(script) = self.shelf.scripts.get(self.shelf.imports.len()) {
+            let folder = self.paths[self.shelf.imports.len()].parent().unwrap_or(Path::new("")).to_owned();
+            let mut imported = Vec::new();
+            for import in script.imports.clone() {
+                // Scripts travel between systems, so either slash separates folders.
+                let path = tidy(&folder.join(import.text.replace('\\', "/")));
+                let index =
+                    indices.get(&absolute(&path)).copied().map_or_else(|| self.import(files, &path), Ok);
+                match index {
+                    Ok(index) => {
+                        indices.insert(absolute(&path), index);
+                        imported.push(index);
+                    }
+                    Err(problem) => self.problems.push(problem.label(import.place, "imported here")),
+                }
+            }
+            imported.sort_unstable();
+            imported.dedup();
+            self.shelf.imports.push(imported);
+        }
+    }
+
+    fn import(&mut self, files: &dyn Files, path: &Path) -> Result<usize, Problem> {
+        // A problem quotes its line, so a shared script could otherwise print any file on the machine.
+        if !Self::is_script(path) {
+            return Err(Code::File
+                .says(format!("{} is not a script", shown(path)))
+                .help("an imported file's name ends in .creature"));
+        }
+        self.add(path.to_owned(), Script::parse(files.read(path, limits::SCRIPT_BYTES)?));
+        Ok(self.paths.len() - 1)
+    }
+}

@@ -1,0 +1,34 @@
+//! Spreads creatures over threads, and keeps their order.
+
+use rayon::prelude::*;
+use std::ops::Range;
+
+const BATCH: usize = 128;
+/// Results are handed on in waves of this many batches, so that they are never all in memory.
+const WAVE: usize = 64;
+/// Room for the parser, so that a formula in a script needs no stack of its own.
+const STACK: usize = 8 << 20;
+
+/// Starts the threads, unless that is done. `RAYON_NUM_THREADS` sets how many.
+pub fn use_threads() {
+    // It fails only if they are running already.
+    let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK).build_global();
+}
+
+/// Does `work` on batches of `0..count`, and gives `take` each result in order, with how many are done.
+pub fn in_order<T: Send, E>(
+    count: usize,
+    work: impl Fn(Range<usize>) -> T + Sync,
+    mut take: impl FnMut(T, usize) -> Result<(), E>,
+) -> Result<(), E> {
+    if count <= BATCH {
+        return take(work(0..count), count);
+    }
+    let batches: Vec<Range<usize>> =
+        (0..count).step_by(BATCH).map(|start| start..count.min(start + BATCH)).collect();
+    for wave in batches.chunks(WAVE) {
+        let results: Vec<T> = wave.par_iter().map(|batch| work(batch.clone())).collect();
+        results.into_iter().zip(wave).try_for_each(|(result, batch)| take(result, batch.end))?;
+    }
+    Ok(())
+}

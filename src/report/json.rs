@@ -1,0 +1,147 @@
+//! Results as JSON, for programs.
+
+use crate::diagnostic::Problem;
+use crate::eval::{Part, Sheet, Verdict};
+use crate::limits;
+use crate::rulebook::Game;
+use crate::source::Place;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+/// The version of every JSON shape.
+pub const FORMAT: u32 = 1;
+
+/// Adds a value as JSON on one line, with nothing in it that a terminal would obey.
+pub fn write(out: &mut String, value: &impl Serialize) {
+    // Nothing here has keys that are not text, so this cannot fail.
+    let json = serde_json::to_string(value).unwrap_or_default();
+    // JSON escapes only the first 32 control characters.
+    if !json.bytes().any(|byte| matches!(byte, 0x7F | 0xC2)) {
+        return out.push_str(&json);
+    }
+    for c in json.chars() {
+        if c.is_control() { out.push_str(&format!("\\u{:04x}", u32::from(c))) } else { out.push(c) }
+    }
+}
+
+/// `show` and `check` up to their creatures, which follow one to a line.
+pub fn write_opening<'g>(out: &mut String, games: impl Iterator<Item = &'g Game>, problems: &[Problem]) {
+    out.push_str(&format!("{{\"format\":{FORMAT},\"games\":"));
+    write(
+        out,
+        &games
+            .map(|game| serde_json::json!({"name": game.name(), "rules": game.origin()}))
+            .collect::<Vec<_>>(),
+    );
+    out.push_str(",\"problems\":");
+    write(out, &Problems(&problems[..problems.len().min(limits::PROBLEMS_KEPT)]));
+    if problems.len() > limits::PROBLEMS_KEPT {
+        out.push_str(&format!(",\"problems_omitted\":{}", problems.len() - limits::PROBLEMS_KEPT));
+    }
+    out.push_str(",\"creatures\":[");
+}
+
+pub const CLOSING: &str = "\n]}\n";
+
+/// A creature. `check` leaves out its stats and parts.
+pub struct Creature<'a> {
+    pub sheet: &'a Sheet<'a>,
+    pub with_stats: bool,
+}
+
+pub struct Problems<'a>(pub &'a [Problem]);
+
+/// A part's name, with its stats beside it.
+pub struct Flat<'a>(pub &'a Part<'a>);
+
+impl Serialize for Creature<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (Sheet { creature, game, place, verdict, problems, tally }, mut map) =
+            (self.sheet, to.serialize_map(None)?);
+        map.serialize_entry("name", &creature.name)?;
+        map.serialize_entry("game", game)?;
+        map.serialize_entry("file", place.file())?;
+        map.serialize_entry("legal", &(*verdict == Verdict::Legal))?;
+        if *verdict == Verdict::Unreadable {
+            map.serialize_entry("unreadable", &true)?;
+        }
+        if self.with_stats {
+            map.serialize_entry("stats", &Stats(creature))?;
+            map.serialize_entry("parts", &Kinds(creature))?;
+            creature.notes.as_ref().map(|notes| map.serialize_entry("notes", notes)).transpose()?;
+        }
+        map.serialize_entry("problems", &Problems(problems))?;
+        if tally.total() > problems.len() {
+            map.serialize_entry("problems_omitted", &(tally.total() - problems.len()))?;
+        }
+        map.end()
+    }
+}
+
+impl Serialize for Flat<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut map = to.serialize_map(None)?;
+        map.serialize_entry("name", &self.0.name)?;
+        self.0.stats.iter().try_for_each(|stat| map.serialize_entry(stat.key, &stat.figure))?;
+        self.0.notes.as_ref().map(|notes| map.serialize_entry("notes", notes)).transpose()?;
+        if self.0.parts.iter().any(|kind| !kind.parts.is_empty()) {
+            map.serialize_entry("parts", &Kinds(self.0))?;
+        }
+        map.end()
+    }
+}
+
+struct Stats<'a>(&'a Part<'a>);
+
+impl Serialize for Stats<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(self.0.stats.iter().map(|stat| (stat.key, &stat.figure)))
+    }
+}
+
+struct Kinds<'a>(&'a Part<'a>);
+
+impl Serialize for Kinds<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(
+            self.0.parts.iter().map(|kind| (kind.kind, kind.parts.iter().map(Flat).collect::<Vec<_>>())),
+        )
+    }
+}
+
+impl Serialize for Problems<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(serde::Serialize)]
+        struct Shape<'a> {
+            code: &'a str,
+            severity: &'a str,
+            message: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            help: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            reason: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            file: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            line: Option<usize>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            column: Option<usize>,
+        }
+        to.collect_seq(self.0.iter().map(|problem| Shape {
+            code: &problem.code,
+            severity: problem.severity.word(),
+            message: &problem.message,
+            help: problem.help.as_deref().filter(|_| problem.waiver_reason().is_none()),
+            reason: problem.waiver_reason(),
+            file: problem.place().map(Place::file),
+            line: problem.place().map(Place::line),
+            column: problem.place().map(Place::column),
+        }))
+    }
+}
+
+/// The whole output of a command that could not do its work.
+pub fn failure(problems: &[Problem]) -> String {
+    let mut out = format!("{{\"format\":{FORMAT},\"problems\":");
+    write(&mut out, &Problems(&problems[..problems.len().min(limits::PROBLEMS_KEPT)]));
+    out + "}\n"
+}

@@ -1,0 +1,77 @@
+//! A matchup's results.
+
+use super::text::width;
+use super::{COLUMNS, Ink, Palette, json};
+use crate::eval::MatchupResult;
+use crate::source::title_case;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+pub struct Json<'a>(pub &'a MatchupResult<'a>);
+
+impl Serialize for Json<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut map = to.serialize_map(None)?;
+        map.serialize_entry("format", &json::FORMAT)?;
+        map.serialize_entry("attacker", &self.0.attacker)?;
+        map.serialize_entry("target", &self.0.target)?;
+        map.serialize_entry(self.0.key, &self.0.results.iter().map(json::Flat).collect::<Vec<_>>())?;
+        map.serialize_entry("problems", &json::Problems(&self.0.problems))?;
+        map.end()
+    }
+}
+
+/// A row for each item, and a column for each stat that applies to any of them.
+pub fn write_text(out: &mut String, matchup: &MatchupResult, palette: Palette) {
+    palette.write(out, Ink::Strong, &format!("{} against {}", matchup.attacker, matchup.target));
+    for (name, value) in &matchup.inputs {
+        palette.write(out, Ink::Faint, &format!(", {name} {value}"));
+    }
+    out.push('\n');
+    let keys = matchup
+        .stats
+        .iter()
+        .filter(|key| matchup.results.iter().any(|result| result.stats.iter().any(|stat| stat.key == **key)));
+    let header: Vec<String> =
+        std::iter::once(&matchup.key).chain(keys.clone()).map(|key| title_case(key)).collect();
+    let rows: Vec<Vec<String>> = matchup
+        .results
+        .iter()
+        .map(|result| {
+            let figure = |key: &&str| {
+                result
+                    .stats
+                    .iter()
+                    .find(|stat| stat.key == *key)
+                    .map_or("–".to_owned(), |stat| stat.figure.to_string())
+            };
+            std::iter::once(result.name.clone()).chain(keys.clone().map(figure)).collect()
+        })
+        .collect();
+    write_table(out, &header, &rows, palette);
+}
+
+/// The first column is set left, and the others right. Headings take two lines if one would not fit.
+fn write_table(out: &mut String, header: &[String], rows: &[Vec<String>], palette: Palette) {
+    let widths_under = |headings: &[Vec<String>]| -> Vec<usize> {
+        (0..header.len())
+            .map(|column| headings.iter().chain(rows).map(|row| width(&row[column])).max().unwrap_or(0))
+            .collect()
+    };
+    let mut headings = vec![header.to_vec()];
+    if widths_under(&headings).iter().map(|width| width + 2).sum::<usize>() > COLUMNS + 2 {
+        let halves = header.iter().map(|heading| heading.rsplit_once(' ').unwrap_or(("", heading)));
+        let (upper, lower) = halves.map(|(upper, lower)| (upper.to_owned(), lower.to_owned())).unzip();
+        headings = vec![upper, lower];
+    }
+    let widths = widths_under(&headings);
+    for (ink, row) in
+        headings.iter().map(|row| (Ink::Heading, row)).chain(rows.iter().map(|row| (Ink::Plain, row)))
+    {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, room))| {
+            let padding = " ".repeat(room - width(cell));
+            if column == 0 { format!("{cell}{padding}") } else { format!("  {padding}{cell}") }
+        });
+        palette.write(out, ink, cells.collect::<String>().trim_end());
+        out.push('\n');
+    }
+}

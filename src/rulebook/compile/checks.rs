@@ -1,0 +1,91 @@
+//! Errors and warnings, and what they underline.
+
+use super::names::{Found, Use};
+use super::{Compiler, Typed};
+use crate::diagnostic::{Code, Severity};
+use crate::rulebook::{Check, Op, Spot, SpotTarget, Type};
+use crate::source::{Place, Span, normal_name};
+use crate::syntax::formula::{Formula, Name, Shape, Wording};
+use crate::syntax::rules::{self, Declaration};
+
+impl Compiler<'_> {
+    pub(super) fn check(&mut self, declaration: &Declaration, check: &rules::Check) -> Check {
+        let (each, worded) = self.maybe_within(check.each.as_ref(), |compiler| Check {
+            condition: Some(compiler.checked(&check.condition, Type::Flag)),
+            ..compiler.worded(&declaration.name, &check.wording, declaration.place.clone())
+        });
+        Check { each, severity: check.severity, doc: declaration.doc.clone(), ..worded }
+    }
+
+    pub(super) fn raise(&mut self, code: &Name, wording: &Wording, span: Span) -> Typed {
+        let mut check = self.worded(code, wording, self.place(span));
+        check.doc = self.own.map(|own| self.game.definitions[own].doc.clone()).unwrap_or_default();
+        let locals = (0..self.locals.len()).map(|local| self.expr(Op::Local(local), span)).collect();
+        let Some(progress) = &mut self.progress else {
+            return self.fail(
+                Code::Syntax
+                    .says("only a game's definitions and checks can raise an error")
+                    .at(self.place(span)),
+                span,
+            );
+        };
+        progress.raising.extend(self.own);
+        progress.checks.push(check);
+        let raise = Op::Raise(progress.checks.len() - 1, locals);
+        (self.expr(raise, span), Type::Unknown)
+    }
+
+    fn worded(&mut self, code: &Name, wording: &Wording, place: Place) -> Check {
+        let spots = wording.spots.iter().map(|(target, each)| {
+            let (each, target) = self.maybe_within(each.as_ref(), |compiler| compiler.spot(target));
+            Spot { target, each }
+        });
+        Check {
+            spots: spots.collect(),
+            code: normal_name(&code.text).replace(' ', "-"),
+            severity: Severity::Error,
+            scope: self.scope,
+            each: None,
+            condition: None,
+            message: self.checked(&wording.message, Type::Text),
+            help: wording.help.as_ref().map(|help| self.checked(help, Type::Text)),
+            doc: String::new(),
+            place,
+        }
+    }
+
+    fn spot(&mut self, target: &Formula) -> SpotTarget {
+        // Only inputs are written in scripts, so here a name means the input, whatever else shares it.
+        let qualified = match &target.shape {
+            Shape::Name(name)
+                if self.enclosing().any(|scope| self.game.scopes[scope].input(name).is_some()) =>
+            {
+                let input = Formula { shape: Shape::Name("input".to_owned()), span: target.span };
+                &Formula {
+                    shape: Shape::Member(Box::new(input), Name { text: name.clone(), span: target.span }),
+                    span: target.span,
+                }
+            }
+            _ => target,
+        };
+        let named_before = self.named.len();
+        let (expr, kind) = match self.find(qualified, Use::Value, None) {
+            Found::Group(holder, group) if self.game.definitions[group].is_input() => {
+                return SpotTarget::Group(holder, group);
+            }
+            found => self.as_value(found, target.span),
+        };
+        let reads_input =
+            self.named[named_before..].iter().any(|named| self.game.definitions[named.definition].is_input());
+        if !matches!(kind, Type::Holder(_) | Type::Unknown)
+            && !(reads_input && matches!(expr.op, Op::Slot(_) | Op::SlotOf(..) | Op::Entry { .. }))
+        {
+            let problem = Code::WrongType
+                .says("`at` names what to underline in the script, and this is not written there");
+            self.problems.push(
+                problem.at(self.place(target.span)).help("name an input, one key of a group, or a part"),
+            );
+        }
+        SpotTarget::Value(expr)
+    }
+}

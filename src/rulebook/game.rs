@@ -1,0 +1,118 @@
+//! A compiled game.
+
+use super::{Definition, DefinitionId, Expr, Layout, Loop, Ruling, Scope, ScopeId, Tables};
+use crate::diagnostic::Severity;
+use crate::source::{NameMap, Place, same_name};
+use crate::syntax::script::Piece;
+
+/// A game's rules, checked and ready to evaluate creatures.
+#[derive(Debug, Default)]
+pub struct Game {
+    /// The folders that it is made from, the published game first.
+    pub(crate) lineage: Vec<String>,
+    pub(crate) origin: String,
+    pub(crate) title: String,
+    pub(crate) about: String,
+    /// The attribution that its licence asks for.
+    pub(crate) credit: String,
+    pub(crate) tables: Tables,
+    pub(crate) rulings: Vec<Ruling>,
+    pub(crate) ruling_names: NameMap<usize>,
+    /// The creature first, then parts and the matchup.
+    pub(crate) scopes: Vec<Scope>,
+    pub(crate) definitions: Vec<Definition>,
+    pub(crate) checks: Vec<Check>,
+    /// The codes of checks that house rules switch off. A waiver may still name them.
+    pub(crate) retired_codes: Vec<String>,
+    /// The script entries that every creature starts with, the published game's first.
+    pub(crate) beginning: Vec<Piece>,
+    pub(crate) layout: Layout,
+    pub(crate) matchup: Option<Matchup>,
+    pub(crate) price_lists: Vec<PriceList>,
+}
+
+/// An error or a warning of the game's own.
+#[derive(Debug)]
+pub struct Check {
+    pub code: String,
+    pub severity: Severity,
+    pub scope: ScopeId,
+    pub each: Option<Loop>,
+    /// A check that follows `otherwise` has none. It stops a value, so it cannot be waived.
+    pub condition: Option<Expr>,
+    pub spots: Vec<Spot>,
+    pub message: Expr,
+    pub help: Option<Expr>,
+    pub doc: String,
+    pub place: Place,
+}
+
+/// Script entries to underline.
+#[derive(Debug)]
+pub struct Spot {
+    pub target: SpotTarget,
+    pub each: Option<Loop>,
+}
+
+#[derive(Debug)]
+pub enum SpotTarget {
+    /// An input, one key of a group, or a part.
+    Value(Expr),
+    /// A whole group of this holder.
+    Group(Expr, DefinitionId),
+}
+
+/// Rules over two creatures. Its first slots hold the attacker, the target and the item.
+#[derive(Debug)]
+pub struct Matchup {
+    pub scope: ScopeId,
+    /// With none, it runs once.
+    pub each: Option<Loop>,
+    /// What its results are listed under.
+    pub key: String,
+}
+
+/// Asks the game's reference to price every legal form of a part.
+#[derive(Debug)]
+pub struct PriceList {
+    pub title: String,
+    pub part: ScopeId,
+    /// Indices into the part's stats.
+    pub stats: Vec<usize>,
+    pub doc: String,
+}
+
+impl Game {
+    /// The name that follows `use`.
+    pub fn name(&self) -> &str {
+        self.lineage.last().map_or("", String::as_str)
+    }
+
+    /// The title from `game.yaml`.
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    /// Where its files came from: a folder, or `built in`.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// Whether it is this game, or house rules for it.
+    pub(crate) fn builds_on(&self, name: &str) -> bool {
+        self.lineage.iter().any(|ancestor| same_name(ancestor, name))
+    }
+
+    /// A slot's name in messages: `health`, `spend.Health`.
+    pub(crate) fn slot_name(&self, scope: ScopeId, slot: usize) -> String {
+        let scope = &self.scopes[scope];
+        let definition = &self.definitions[scope.slots[slot].definition];
+        match scope.slots[slot].row.map(|row| &self.tables.rows[row].name) {
+            None => definition.name.clone(),
+            Some(row) if definition.name.contains('{') => {
+                super::declare::stat_key(&super::declare::fill_pattern(&definition.name, row))
+            }
+            Some(row) => format!("{}.{row}", definition.name),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! The steps from a game's folders to a checked [`Game`].
+
+use super::compile::link;
+use super::declare::Declarer;
+use super::overlay::overlay;
+use super::rulings::WrittenRulings;
+use super::specialise::specialise;
+use super::tables::{self, WrittenRows};
+use super::{Folder, Game};
+use crate::diagnostic::{Code, Problem, Severity, quote};
+use crate::source::{NameMap, Place, Source, Span, normal_name, same_name};
+use crate::syntax::rules::{Category, Change, Content, Declaration, Field};
+use crate::syntax::yaml::{self, Key, Node};
+use rustc_hash::FxHashSet;
+
+/// A change to a game for one run.
+#[derive(Clone, Debug)]
+pub struct Tweak {
+    is_ruling: bool,
+    name: Key,
+    value: Key,
+}
+
+/// What came of loading a game.
+pub struct Loaded {
+    /// There is none if a problem is fatal.
+    pub game: Option<Game>,
+    pub problems: Vec<Problem>,
+    /// For each tweak, why it names nothing in this game. It may be meant for another.
+    pub misses: Vec<Option<Problem>>,
+}
+
+type DeclaredTable<'d> = (&'d Declaration, &'d [Field], WrittenRows);
+
+impl Tweak {
+    /// `sizes.Large.health=2`
+    pub fn cell(argument: &str) -> Result<Self, Problem> {
+        Key::assignment("--set", argument, "sizes.Large.health=2").map(|(name, value)| Self {
+            is_ruling: false,
+            name,
+            value,
+        })
+    }
+
+    /// `power rounding=up`
+    pub fn ruling(argument: &str) -> Result<Self, Problem> {
+        Key::assignment("--ruling", argument, "\"power rounding=up\"").map(|(name, value)| Self {
+            is_ruling: true,
+            name,
+            value,
+        })
+    }
+
+    fn apply(&self, tables: &mut [DeclaredTable], rulings: &mut WrittenRulings) -> Result<(), Problem> {
+        if self.is_ruling {
+            return rulings.answer(&self.name, self.value.clone());
+        }
+        let (table, path) = self.name.split_at_dot();
+        let Some(found) = tables.iter().position(|(declaration, ..)| table.is(&declaration.name.text)) else {
+            let problem =
+                Code::UnknownName.says(format!("{} is not a table", quote(&table.text))).at(table.place);
+            return Err(
+                problem.suggest(&table.text, tables.iter().map(|(declaration, ..)| &declaration.name.text))
+            );
+        };
+        let (declaration, fields, rows) = &mut tables[found];
+        let scalar =
+            |key: &Key| Node { content: yaml::Content::Scalar(key.text.clone()), place: key.place.clone() };
+        let value = match self.value.text.chars().next() {
+            None => Node { content: yaml::Content::Empty, place: self.value.place.clone() },
+            Some('[') => Node::parse(&Source::new("--set", &self.value.text))?,
+            Some(_) => scalar(&self.value),
+        };
+        rows.set(&declaration.name.text, fields, &path.unwrap_or(table), value)
+    }
+}
+
+impl Game {
+    /// Checks and compiles a game. The published game comes first, then each overlay.
+    pub(crate) fn load(folders: &[Folder], tweaks: &[Tweak]) -> Loaded {
+        let mut loader = Loader {
+            problems: Vec::new(),
+            misses: Vec::new(),
+            unread_words: FxHashSet::default(),
+            removed: Vec::new(),
+        };
+        let game = loader.load(folders, tweaks).map_err(|problem| loader.problems.push(problem)).ok();
+        let Loader { mut problems, misses, unread_words, .. } = loader;
+        // A name that is missing only because its declaration could not be read is no second mistake.
+        problems.retain(|problem| {
+            let name = problem.message.split('`').nth(1).filter(|_| problem.code == Code::UnknownName.name());
+            !name.is_some_and(|name| normal_name(name).split(' ').all(|word| unread_words.contains(word)))
+        });
+        Problem::sort(&mut problems);
+        problems.dedup_by(|a, b| {
+            a.to_string() == b.to_string() && a.place().map(|it| it.span) == b.place().map(|it| it.span)
+        });
+        let mut game = game.filter(|_| problems.iter().all(|problem| problem.severity != Severity::Fatal));
+        game.iter_mut().for_each(specialise);
+        Loaded { game, problems, misses }
+    }
+}
+
+struct Loader {
+    problems: Vec<Problem>,
+    misses: Vec<Option<Problem>>,
+    unread_words: FxHashSet<String>,
+    removed: Vec<(Category, String)>,
+}
+
+impl Loader {
+    fn load(&mut self, folders: &[Folder], tweaks: &[Tweak]) -> Result<Game, Problem> {
+        let mut game = Game::default();
+        let mut declarations = Vec::new();
+        for folder in folders {
+            self.read_manifest(folder, &mut game);
+            let incoming = self.read_rules(folder);
+            overlay(&mut declarations, incoming, &mut self.problems);
+        }
+        let mut tables: Vec<DeclaredTable> = declarations
+            .iter()
+            .filter_map(|declaration| match &declaration.content {
+                Some(Content::Table(fields)) => Some((declaration, &fields[..], WrittenRows::default())),
+                _ => None,
+            })
+            .collect();
+        tables.sort_by_cached_key(|(declaration, ..)| normal_name(&declaration.name.text).into_owned());
+        let mut rulings = WrittenRulings::default();
+        for folder in folders {
+            self.read_yaml(folder, &mut tables, &mut rulings);
+        }
+        self.misses = tweaks.iter().map(|tweak| tweak.apply(&mut tables, &mut rulings).err()).collect();
+
+        let cell_formulas;
+        (game.tables, cell_formulas) = tables::build(&tables, &mut self.problems)?;
+        (game.rulings, game.ruling_names) = rulings.build(&mut game.tables, &mut self.problems);
+        game.retired_codes = self
+            .removed
+            .iter()
+            .filter(|(category, _)| *category == Category::Check)
+            .map(|(_, code)| code.clone())
+            .collect();
+
+        let mut declarer = Declarer::new(&mut game, &mut self.problems);
+        declarer.declare_game(&declarations)?;
+        let Declarer { formulas, later, .. } = declarer;
+        link(&mut game, formulas, cell_formulas, &later, &mut self.problems);
+        Ok(game)
+    }
+
+    fn read_manifest(&mut self, folder: &Folder, game: &mut Game) {
+        let manifest =
+            folder.manifest().map_err(|problems| self.problems.extend(problems)).unwrap_or_default();
+        game.origin = if game.lineage.is_empty() {
+            folder.origin.clone()
+        } else {
+            format!("{}, over {}: {}", folder.origin, game.name(), game.origin)
+        };
+        game.lineage.push(folder.name.clone());
+        game.title = manifest.title.unwrap_or_else(|| folder.name.clone());
+        game.about = manifest.about.unwrap_or(std::mem::take(&mut game.about));
+        // House rules still hold the published game's material, so its credit stays.
+        game.credit = [std::mem::take(&mut game.credit), manifest.credit.unwrap_or_default()]
+            .join(" ")
+            .trim()
+            .to_owned();
+    }
+
+    fn read_rules(&mut self, folder: &Folder) -> Vec<Declaration> {
+        let mut all = Vec::new();
+        for (_, source) in folder.with_ending(&["rules"]) {
+            let (declarations, mistakes) = Declaration::parse_all(source);
+            all.extend(declarations);
+            for (problem, skipped) in mistakes {
+                self.report_unread(problem, skipped);
+            }
+        }
+        self.note_removals(&all);
+        all
+    }
+
+    fn note_removals(&mut self, declarations: &[Declaration]) {
+        for declaration in declarations {
+            match &declaration.content {
+                Some(Content::Part { body, .. }) => self.note_removals(body),
+                _ if declaration.change == Change::Remove => {
+                    self.removed.push((declaration.category, declaration.name.text.clone()))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn read_yaml(&mut self, folder: &Folder, tables: &mut [DeclaredTable], rulings: &mut WrittenRulings) {
+        let mut seen = NameMap::default();
+        for (name, source) in folder.with_ending(&["yaml", "yml"]) {
+            let start = Place::new(source, Span::default());
+            if let Some(other) = seen.insert(name, source) {
+                self.problems.push(
+                    Code::Duplicate
+                        .says(format!("this file and {} hold the same table", other.name()))
+                        .at(start),
+                );
+                continue;
+            }
+            if same_name(name, "game") {
+                continue;
+            }
+            let node = match Node::parse(source) {
+                Ok(node) => node,
+                Err(problem) => {
+                    self.report_unread(problem, source.text());
+                    continue;
+                }
+            };
+            if same_name(name, "rulings") {
+                rulings.merge(&node, &mut self.problems);
+            } else if let Some((_, fields, rows)) =
+                tables.iter_mut().find(|(table, ..)| same_name(&table.name.text, name))
+            {
+                rows.merge(name, fields, &node, &mut self.problems);
+            } else if !self
+                .removed
+                .iter()
+                .any(|(category, removed)| *category == Category::Table && same_name(removed, name))
+            {
+                let problem = Code::UnknownName
+                    .says(format!("no rules file declares a table called {}", quote(name)))
+                    .at(start);
+                let meant = crate::diagnostic::closest(
+                    name,
+                    tables.iter().map(|(table, ..)| &*table.name.text).chain(["rulings"]),
+                );
+                self.problems.push(problem.help(match meant {
+                    Some(meant) => format!("did you mean to call this file {meant}.yaml?"),
+                    None => format!(
+                        "declare its columns in a rules file, as in `table {} {{ cost: number }}`",
+                        name.replace([' ', '-'], "_")
+                    ),
+                }));
+            }
+        }
+    }
+
+    fn report_unread(&mut self, problem: Problem, text: &str) {
+        self.problems.push(problem);
+        self.unread_words.extend(text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase));
+    }
+}

@@ -1,0 +1,143 @@
+//! What a creature, a part or a matchup holds: inputs, lets, stats, checks and parts.
+
+use super::{Expr, RowId, TableId, Type};
+use crate::source::{NameMap, Place};
+use crate::value::Value;
+
+pub type ScopeId = usize;
+pub type DefinitionId = usize;
+
+pub const CREATURE: ScopeId = 0;
+
+#[derive(Debug, Default)]
+pub struct Scope {
+    /// As a script spells it.
+    pub name: String,
+    /// As JSON spells it.
+    pub key: String,
+    pub doc: String,
+    pub place: Option<Place>,
+    pub parent: Option<ScopeId>,
+    /// Whether its parent may have only one.
+    pub once: bool,
+    /// The inputs that a part's value fills, in order.
+    pub phrase: Vec<DefinitionId>,
+    /// In the order declared.
+    pub inputs: Vec<DefinitionId>,
+    /// The inputs that a script must give.
+    pub required: Vec<DefinitionId>,
+    /// By name.
+    pub parts: Vec<ScopeId>,
+    /// By name, with those made for each row in the order of the rows.
+    pub stats: Vec<Stat>,
+    pub checks: Vec<usize>,
+    pub script_keys: NameMap<ScriptKey>,
+    /// Lets, stats and functions.
+    pub names: NameMap<Named>,
+    /// Indices into `stats`.
+    pub stat_names: NameMap<usize>,
+    pub slots: Vec<Slot>,
+    /// The slots that are always worked out: stats, and whatever can raise an error.
+    pub always: Vec<usize>,
+    /// Each slot's value before a script is applied, where that is a constant.
+    pub quick_start: Vec<Value>,
+    pub quick_checks: Vec<QuickCheck>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ScriptKey {
+    Input(DefinitionId),
+    Part(ScopeId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Named {
+    pub definition: DefinitionId,
+    /// The row's position, for a stat that is made for each row.
+    pub position: Option<usize>,
+}
+
+#[derive(Debug)]
+pub struct Stat {
+    /// `physical_dr`
+    pub key: String,
+    /// `Physical DR`
+    pub label: String,
+    pub slot: usize,
+}
+
+#[derive(Debug)]
+pub struct Slot {
+    pub definition: DefinitionId,
+    /// The row that it is made for, which its formula reads as the first local.
+    pub row: Option<RowId>,
+    pub is_stat: bool,
+    /// The formula with this row's cells filled in, which then has no local.
+    pub quick: Option<Expr>,
+}
+
+/// A check, with its loop written out where the rows are few.
+#[derive(Debug)]
+pub struct QuickCheck {
+    pub check: usize,
+    pub item: Option<Value>,
+    /// With none, the check runs as written.
+    pub condition: Option<Expr>,
+}
+
+/// An input, let, stat or function.
+#[derive(Debug)]
+pub struct Definition {
+    /// As declared.
+    pub name: String,
+    pub scope: ScopeId,
+    pub role: Role,
+    pub kind: Type,
+    /// The table whose rows each have a slot.
+    pub keys: Option<TableId>,
+    /// Its first slot.
+    pub slot: usize,
+    /// The formula, or an input's default, as written.
+    pub body: Option<Expr>,
+    /// The same with constants worked out. A trace needs every read, so it uses `body`.
+    pub quick: Option<Expr>,
+    pub doc: String,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Input {
+        optional: bool,
+    },
+    Let,
+    Stat,
+    Function(Vec<Type>),
+    /// A matchup's attacker, target or item.
+    Party,
+}
+
+impl Definition {
+    pub fn is_input(&self) -> bool {
+        matches!(self.role, Role::Input { .. })
+    }
+
+    /// As scripts, tables and messages spell it.
+    pub fn spoken_name(&self) -> String {
+        self.name.replace('_', " ")
+    }
+}
+
+impl Scope {
+    pub fn stat(&self, name: &str) -> Option<&Stat> {
+        self.stat_names.get(name).map(|index| &self.stats[index])
+    }
+
+    pub fn input(&self, name: &str) -> Option<DefinitionId> {
+        if let Some(ScriptKey::Input(input)) = self.script_keys.get(name) { Some(input) } else { None }
+    }
+
+    pub fn part(&self, name: &str) -> Option<ScopeId> {
+        if let Some(ScriptKey::Part(part)) = self.script_keys.get(name) { Some(part) } else { None }
+    }
+}

@@ -1,0 +1,245 @@
+//! A game's tables: their columns, rows and cells.
+
+mod build;
+mod written;
+
+pub(super) use build::{build, resolve_type};
+pub(super) use written::WrittenRows;
+
+use super::{Expr, Type};
+use crate::diagnostic::{Code, Problem, quote};
+use crate::source::{NameMap, Place, normal_name};
+use crate::value::{Dice, Figure, Kind, Number, Value, parse_flag};
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+
+pub type TableId = usize;
+pub type RowId = usize;
+pub type CellId = usize;
+
+#[derive(Debug, Default)]
+pub struct Tables {
+    /// Declared tables, the tables inside their columns, and the options of rulings.
+    pub tables: Vec<Table>,
+    /// The declared tables only.
+    pub names: NameMap<TableId>,
+    pub lists: Vec<RowList>,
+    pub rows: Vec<Row>,
+    pub cells: Vec<Value>,
+    /// Where each cell is written. One that takes its column's default has no place.
+    pub cell_places: Vec<Option<Place>>,
+    pub texts: Vec<String>,
+    pub formulas: Vec<CellFormula>,
+}
+
+#[derive(Debug)]
+pub struct Table {
+    pub name: String,
+    pub columns: Vec<Column>,
+    pub column_names: NameMap<usize>,
+    /// The cells of one row.
+    pub width: usize,
+    /// Its rows. A table inside a column has a list for each outer row instead.
+    pub list: Option<usize>,
+    pub doc: String,
+    pub place: Place,
+}
+
+#[derive(Debug)]
+pub struct Column {
+    /// With spaces for underscores.
+    pub name: String,
+    pub kind: Type,
+    pub optional: bool,
+    /// The table whose rows each have a cell in this column.
+    pub keys: Option<TableId>,
+    /// Its first cell within a row.
+    pub offset: usize,
+    pub default: Option<Value>,
+    /// Those of its cells that are formulas, as indices into [`Tables::formulas`].
+    pub formulas: Vec<usize>,
+    pub doc: String,
+    pub place: Place,
+}
+
+/// The rows of a table, or those that a cell lists.
+#[derive(Debug, Default)]
+pub struct RowList {
+    pub rows: Vec<RowId>,
+    names: NameMap<RowId>,
+    numbers: FxHashMap<Value, RowId>,
+    /// The most words in any name.
+    most_words: usize,
+}
+
+#[derive(Debug)]
+pub struct Row {
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub table: TableId,
+    /// Its place among its table's rows.
+    pub position: usize,
+    pub first_cell: CellId,
+    /// The cell whose table it is in, if it is not in a declared table.
+    pub within: Option<CellId>,
+    pub place: Place,
+}
+
+/// A cell that is a formula over the creature.
+#[derive(Debug)]
+pub struct CellFormula {
+    /// How a loop through it is reported.
+    pub name: String,
+    pub kind: Type,
+    pub body: Option<Expr>,
+    pub quick: Option<Expr>,
+}
+
+/// Rows that are named by numbers are the same if their numbers are.
+pub fn row_key(name: &str) -> Cow<'_, str> {
+    let numeric = name.starts_with(|c: char| !c.is_alphabetic());
+    match numeric.then(|| name.parse::<Number>().ok()).flatten().map(Number::terms) {
+        Some((top, bottom)) => Cow::Owned(format!("{}#{}/{bottom}", top < 0, top.unsigned_abs())),
+        None => normal_name(name),
+    }
+}
+
+impl RowList {
+    pub fn find(&self, name: &str) -> Option<RowId> {
+        let by_number = || self.find_number(name.parse::<Number>().ok()?.into());
+        self.names.get(name).or_else(by_number)
+    }
+
+    pub fn find_number(&self, number: Value) -> Option<RowId> {
+        self.numbers.get(&number).copied()
+    }
+
+    /// Lets `name` find a row. If it finds one already, gives that one.
+    fn name(&mut self, name: &str, row: RowId) -> Option<RowId> {
+        self.most_words = self.most_words.max(normal_name(name).split(' ').count());
+        match name.parse::<Number>() {
+            Ok(number) => self.numbers.insert(number.into(), row),
+            Err(_) => self.names.insert(name, row),
+        }
+    }
+}
+
+impl Tables {
+    /// The rows of a declared table, or a ruling's options.
+    pub fn rows_of(&self, table: TableId) -> &[RowId] {
+        self.tables[table].list.map_or(&[], |list| &self.lists[list].rows)
+    }
+
+    pub fn find(&self, table: TableId, name: &str) -> Option<RowId> {
+        self.lists[self.tables[table].list?].find(name)
+    }
+
+    pub fn most_words(&self, table: TableId) -> usize {
+        self.tables[table].list.map_or(0, |list| self.lists[list].most_words)
+    }
+
+    /// A value as users see it, unless it is absent or only an evaluation knows it.
+    pub fn figure(&self, value: Value) -> Option<Figure> {
+        let name = |&row: &RowId| &*self.rows[row].name;
+        (value.as_number().map(Figure::Number))
+            .or_else(|| value.as_flag().map(Figure::Flag))
+            .or_else(|| value.as_dice().map(Figure::Dice))
+            .or_else(|| value.index(Kind::Row).map(|row| Figure::Text(name(&row).to_owned())))
+            .or_else(|| value.index(Kind::GameText).map(|text| Figure::Text(self.texts[text].clone())))
+            .or_else(|| {
+                value.index(Kind::Rows).map(|list| {
+                    Figure::Text(self.lists[list].rows.iter().map(name).collect::<Vec<_>>().join(", "))
+                })
+            })
+    }
+
+    pub fn row_names(&self, table: TableId) -> impl Iterator<Item = &str> {
+        self.rows_of(table).iter().map(|&row| &*self.rows[row].name)
+    }
+
+    /// The tables that the rules declare, by name.
+    pub fn declared(&self) -> impl Iterator<Item = TableId> {
+        (0..self.tables.len()).filter(|&table| self.names.get(&self.tables[table].name) == Some(table))
+    }
+
+    /// The row, the column and, in a column with keys, the key of a cell.
+    pub fn locate(&self, cell: CellId) -> (RowId, &Column, Option<RowId>) {
+        let row = self.rows.partition_point(|row| row.first_cell <= cell) - 1;
+        let offset = cell - self.rows[row].first_cell;
+        let columns = &self.tables[self.rows[row].table].columns;
+        let column = &columns[columns.partition_point(|column| column.offset <= offset) - 1];
+        (row, column, column.keys.map(|keys| self.rows_of(keys)[offset - column.offset]))
+    }
+
+    /// `templates.Spirit.ranks.2`
+    pub fn row_path(&self, row: RowId) -> String {
+        let Row { name, table, within, .. } = &self.rows[row];
+        format!(
+            "{}.{name}",
+            within.map_or_else(|| self.tables[*table].name.clone(), |cell| self.cell_path(cell))
+        )
+    }
+
+    /// `sizes.Large.size defense`, as `--set` spells it.
+    pub fn cell_path(&self, cell: CellId) -> String {
+        let (row, column, key) = self.locate(cell);
+        let path = format!("{}.{}", self.row_path(row), column.name);
+        key.map_or(path.clone(), |key| format!("{path}.{}", self.rows[key].name))
+    }
+
+    /// Where a cell is written, or else its column is declared.
+    pub fn cell_place(&self, cell: CellId) -> &Place {
+        self.cell_places[cell].as_ref().unwrap_or_else(|| &self.locate(cell).1.place)
+    }
+
+    /// Reads a number, flag, roll or row as scripts and cells write it.
+    #[inline]
+    pub fn read(&self, kind: Type, text: &str, place: impl FnOnce() -> Place) -> Result<Value, Box<Problem>> {
+        let value = match kind {
+            Type::Integer => text.parse::<Number>().ok().and_then(Number::whole).map(Value::whole),
+            Type::Number => text.parse::<Number>().ok().map(Value::from),
+            Type::Flag => parse_flag(text).map(Value::flag),
+            Type::Dice => Dice::parse(text).map(Value::from),
+            Type::Row(table) => self.find(table, text).map(|row| Value::of(Kind::Row, row)),
+            _ => Some(Value::FAILED),
+        };
+        value.ok_or_else(|| Box::new(self.unreadable(kind, text, place())))
+    }
+
+    #[cold]
+    fn unreadable(&self, kind: Type, text: &str, place: Place) -> Problem {
+        let bad =
+            |what: &str| Code::BadValue.says(format!("{} is not {what}", quote(text))).at(place.clone());
+        match (kind, text.parse::<Number>()) {
+            _ if text.is_empty() => Code::Missing.says("a value is missing after the colon").at(place),
+            (Type::Row(table), _) => self.unknown_row(table, text, place),
+            (Type::Flag, _) => bad("yes or no").help("write `yes` or `no`"),
+            (Type::Dice, _) => bad("a roll").help("write dice as in `d8` or `2d6+1`"),
+            (_, Ok(_)) => bad("a whole number").help("only whole numbers are allowed here"),
+            (_, Err(why)) => bad("a number").help(why.to_string()),
+        }
+    }
+
+    pub fn unknown_row(&self, table: TableId, name: &str, place: Place) -> Problem {
+        let problem =
+            Code::UnknownName.says(format!("{} is not one of the {}", quote(name), self.tables[table].name));
+        problem.at(place).suggest(name, self.row_names(table))
+    }
+
+    /// Adds a table with no columns, whose rows are the options of a ruling.
+    pub(super) fn add_options(
+        &mut self,
+        name: String,
+        options: &[crate::syntax::yaml::Key],
+        place: Place,
+        problems: &mut Vec<Problem>,
+    ) -> TableId {
+        let table = self.add_table(name, String::new(), place);
+        let list = self.add_list();
+        self.tables[table].list = Some(list);
+        for option in options {
+            self.add_row(table, list, option, &[], problems);
+        }
+        table
+    }
+}

@@ -1,0 +1,9 @@
+//! Texts, places in them, and how names are compared. Knows nothing else.
+
+mod name;
+mod place;
+mod text;
+
+pub use name::{NameMap, name_hash, normal_name, same_name, title_case, trim_blanks};
+pub use place::{Place, Span};
+pub use text::{Source, printable};

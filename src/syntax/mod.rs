@@ -1,0 +1,16 @@
+//! Scripts, rules and YAML as trees with places. The only user of pest and serde_yaml.
+//! Knows nothing of what names mean.
+
+pub mod formula;
+mod formula_reader;
+mod grammar;
+mod pieces;
+pub mod rules;
+mod rules_reader;
+pub mod script;
+mod script_reader;
+mod words;
+pub mod yaml;
+mod yaml_text;
+
+pub use words::unquote;
