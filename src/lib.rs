@@ -19,6 +19,7 @@
 
 #![warn(missing_docs)]
 
+mod analysis;
 pub mod cli;
 mod creature;
 mod diagnostic;
