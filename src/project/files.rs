@@ -24,9 +24,7 @@ impl Files for Disk {
         if !metadata.is_file() {
             return Err(Code::File.says(format!("{} is not a plain file", shown(path))));
         } else if metadata.len() > limit as u64 {
-            return Err(Code::TooLarge
-                .says(format!("{} is larger than {} MiB", shown(path), limit >> 20))
-                .help("split it into several files"));
+            return Err(too_large(path, limit));
         }
         decode(shown(path), std::fs::read(path).map_err(|error| file_problem("read", path, &error))?)
     }
@@ -89,6 +87,12 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
     draft.write_all(bytes)?;
     Ok(draft)
+}
+
+pub fn too_large(path: &Path, limit: usize) -> Problem {
+    Code::TooLarge
+        .says(format!("{} is larger than {} MiB", shown(path), limit >> 20))
+        .help("split it into several files")
 }
 
 pub fn file_problem(verb: &str, path: &Path, error: &io::Error) -> Problem {

@@ -1,5 +1,6 @@
 //! The outside world: finding, reading and writing files, and threads. Knows no terminal.
 
+mod buffers;
 mod built_in;
 mod files;
 mod games;
@@ -8,6 +9,7 @@ mod library;
 mod scripts;
 mod threads;
 
+pub use buffers::Buffers;
 pub use files::{Disk, Files, write_atomically};
 pub use games::{Games, RuleOptions};
 pub use init::{Start, init};
