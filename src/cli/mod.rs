@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod console;
+mod fmt;
 mod init;
 mod show;
 mod versus;
@@ -25,6 +26,7 @@ enum Command {
     Check(check::Check),
     Versus(versus::Versus),
     Init(init::Init),
+    Fmt(fmt::Fmt),
 }
 
 /// Runs the `statwright` command with the arguments of this process.
@@ -37,6 +39,7 @@ pub fn run() -> ExitCode {
         Command::Check(check) => check.run(&mut console),
         Command::Versus(versus) => versus.run(&mut console),
         Command::Init(init) => init.run(&mut console),
+        Command::Fmt(fmt) => fmt.run(&mut console),
     };
     ExitCode::from(console.conclude(outcome) as u8)
 }

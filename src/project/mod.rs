@@ -3,6 +3,7 @@
 mod buffers;
 mod built_in;
 mod files;
+mod formatting;
 mod games;
 mod init;
 mod library;
@@ -11,6 +12,7 @@ mod threads;
 
 pub use buffers::Buffers;
 pub use files::{Disk, Files, write_atomically};
+pub use formatting::{Unformatted, formattable};
 pub use games::{Games, RuleOptions};
 pub use init::{Start, init};
 pub use scripts::Scripts;

@@ -6,6 +6,7 @@ use crate::creature::{Script, Shelf};
 use crate::diagnostic::{Code, Problem};
 use crate::limits;
 use crate::rulebook::Folder;
+use crate::syntax::format::Language;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
@@ -48,7 +49,7 @@ impl Scripts {
     }
 
     pub fn is_script(path: &Path) -> bool {
-        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("creature"))
+        Language::of(path) == Some(Language::Script)
     }
 
     fn add(&mut self, path: PathBuf, script: Script) {
@@ -67,21 +68,11 @@ impl Scripts {
             };
         }
         let (scripts, games) = (found.len(), self.game_folders.len());
-        // Only the ignore files inside the folder count: one above it may ignore the folder itself.
-        for entry in
-            ignore::WalkBuilder::new(path).parents(false).git_global(false).follow_links(true).build()
-        {
-            match entry {
-                Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
-                Ok(entry) if Self::is_script(entry.path()) => found.push(entry.into_path()),
-                Ok(entry) if Folder::is_manifest(&name(entry.path())) => {
-                    self.game_folders.push(folder(entry.path()))
-                }
-                Ok(_) => {}
-                // A dangling link, such as an editor's lock, or a link that loops, hides no script.
-                Err(error)
-                    if error.io_error().is_none_or(|error| error.kind() == std::io::ErrorKind::NotFound) => {}
-                Err(error) => self.problems.push(Code::File.says(format!("cannot search {error}"))),
+        for file in walk(path, &mut self.problems) {
+            if Self::is_script(&file) {
+                found.push(file);
+            } else if Folder::is_manifest(&name(&file)) {
+                self.game_folders.push(folder(&file));
             }
         }
         found[scripts..].sort();
@@ -132,4 +123,22 @@ impl Scripts {
         self.add(path.to_owned(), Script::parse(files.read(path, limits::SCRIPT_BYTES)?));
         Ok(self.paths.len() - 1)
     }
+}
+
+/// The files under a folder, but for those that are hidden or ignored.
+pub(super) fn walk(folder: &Path, problems: &mut Vec<Problem>) -> impl Iterator<Item = PathBuf> {
+    // Only the ignore files inside the folder count: one above it may ignore the folder itself.
+    let entries =
+        ignore::WalkBuilder::new(folder).parents(false).git_global(false).follow_links(true).build();
+    entries.filter_map(|entry| match entry {
+        Ok(entry) => entry.file_type().is_none_or(|kind| !kind.is_dir()).then(|| entry.into_path()),
+        // A dangling link, such as an editor's lock, or a link that loops, hides no script.
+        Err(error) if error.io_error().is_none_or(|error| error.kind() == std::io::ErrorKind::NotFound) => {
+            None
+        }
+        Err(error) => {
+            problems.push(Code::File.says(format!("cannot search {error}")));
+            None
+        }
+    })
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/text.pest"]
 #[grammar = "../grammar/script.pest"]
-struct ScriptParser;
+pub struct ScriptParser;
 
 /// The most text that pest holds tokens for, unless one line is longer.
 const BATCH_BYTES: usize = 64 * 1024;
