@@ -26,3 +26,9 @@ pub const EVALUATION_STEPS: usize = 5_000_000;
 pub const PROBLEMS_PRINTED: usize = 50;
 /// What one creature, or one piece of a file, keeps of its mistakes.
 pub const PROBLEMS_KEPT: usize = 1_000;
+/// The levels of an explanation. Programs refuse JSON that is nested much deeper.
+pub const EXPLANATION_DEPTH: usize = 60;
+/// Past this, an explanation's JSON gives each value's reasons only once.
+pub const EXPLANATION_STEPS: usize = 5_000;
+/// What one list of an explanation or a diff shows without `--all`.
+pub const LINES_LISTED: usize = 50;

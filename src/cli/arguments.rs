@@ -2,7 +2,7 @@
 
 use crate::creature::Choices;
 use crate::diagnostic::Problem;
-use crate::project::{Disk, Project, RuleOptions};
+use crate::project::{Disk, Files, Project, RuleOptions};
 use crate::rulebook::Tweak;
 use crate::syntax::yaml::Key;
 use clap::{Args, ValueEnum};
@@ -50,7 +50,11 @@ pub enum TextOrJson {
 
 impl Sources {
     pub fn open(&self) -> Result<Project, Problem> {
-        Ok(Project::open(&Disk, &self.paths, &self.rules.options()?))
+        self.open_in(&Disk)
+    }
+
+    pub fn open_in(&self, files: &dyn Files) -> Result<Project, Problem> {
+        Ok(Project::open(files, &self.paths, &self.rules.options()?))
     }
 }
 

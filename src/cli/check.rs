@@ -2,12 +2,13 @@
 
 use super::arguments::{Picks, Sources, TextOrJson};
 use super::show::{opening_summary, print_json};
+use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status};
 use crate::creature::Bestiary;
 use crate::diagnostic::Severity;
 use crate::eval::{Tally, Verdict};
 use crate::limits;
-use crate::project::{Project, in_order};
+use crate::project::{Files, Project};
 use crate::report::Summary;
 use clap::Args;
 
@@ -25,12 +26,18 @@ pub struct Check {
     /// End with status 1 if there is a warning
     #[arg(long)]
     deny_warnings: bool,
+    #[command(flatten)]
+    watch: Watch,
 }
 
 impl Check {
     pub fn run(&self, console: &mut Console) -> Outcome {
+        self.watch.run(console, &self.sources.paths, |console, files| self.run_once(console, files))
+    }
+
+    fn run_once(&self, console: &mut Console, files: &dyn Files) -> Outcome {
         console.speaks_json = self.format == TextOrJson::Json;
-        let (project, choices) = (self.sources.open()?, self.picks.choices()?);
+        let (project, choices) = (self.sources.open_in(files)?, self.picks.choices()?);
         let bestiary = project.bestiary(&choices);
         let summary = match self.format {
             TextOrJson::Text => print_text(console, &project, &bestiary)?,
@@ -48,14 +55,14 @@ fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> 
     let judge = |batch: std::ops::Range<usize>| {
         batch.map(|member| (member, bestiary.judge(member))).collect::<Vec<_>>()
     };
-    in_order(bestiary.len(), judge, |verdicts: Vec<(usize, (Verdict, Tally))>, _| {
+    console.in_order(bestiary.len(), judge, |_, verdicts: Vec<(usize, (Verdict, Tally))>| {
         for (member, (verdict, tally)) in verdicts {
             summary.count(verdict, tally);
             if tally.total() > tally.waived && troubled[verdict as usize].len() < limits::PROBLEMS_PRINTED {
                 troubled[verdict as usize].push(member);
             }
         }
-        Ok::<_, Failure>(())
+        Ok(())
     })?;
     let (mut out, palette, mut worded) = (String::new(), console.palette, bestiary.problems.len());
     console.write_problems(&mut out, &bestiary.problems, None, palette);

@@ -2,9 +2,17 @@
 
 use crate::diagnostic::{Code, Problem, Problems, Severity};
 use crate::limits;
+use crate::project::in_order;
 use crate::report::{Palette, Summary, counted, write_problem};
 use anstream::{AutoStream, ColorChoice};
-use std::io::{self, Write};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
+use std::sync::Once;
+use std::time::{Duration, Instant};
+
+/// A run that is over sooner shows no progress.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -29,7 +37,9 @@ pub struct Console {
     /// Whether standard output holds only JSON, so that a failure must be JSON too.
     pub speaks_json: bool,
     /// Whether the reader has gone, as `head` does. The run goes on, so that its status stays true.
-    is_closed: bool,
+    pub is_closed: bool,
+    started: Instant,
+    progress: Option<ProgressBar>,
     problems_left: usize,
     problems_omitted: usize,
 }
@@ -43,6 +53,8 @@ impl Console {
             error_palette,
             speaks_json: false,
             is_closed: false,
+            started: Instant::now(),
+            progress: None,
             problems_left: limits::PROBLEMS_PRINTED,
             problems_omitted: 0,
         }
@@ -53,7 +65,7 @@ impl Console {
             return Ok(());
         }
         let mut out = AutoStream::always(io::stdout().lock());
-        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        match self.above_progress(|| out.write_all(text.as_bytes()).and_then(|()| out.flush())) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
             result => result.map_err(Failure::Output)?,
         }
@@ -62,7 +74,47 @@ impl Console {
 
     pub fn print_error(&self, text: &str) {
         // There is nowhere left to report a failure of standard error.
-        let _ = AutoStream::always(io::stderr().lock()).write_all(text.as_bytes());
+        let _ = self.above_progress(|| AutoStream::always(io::stderr().lock()).write_all(text.as_bytes()));
+    }
+
+    /// Works on batches of creatures in parallel, and takes the results in order. A terminal is shown the progress.
+    pub fn in_order<T: Send>(
+        &mut self,
+        count: usize,
+        work: impl Fn(Range<usize>) -> T + Sync,
+        mut take: impl FnMut(&mut Self, T) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let style = ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} creatures");
+        let bar = ProgressBar::with_draw_target(Some(count as u64), ProgressDrawTarget::hidden())
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let (started, reveal) = (self.started, Once::new());
+        let counted_work = |batch: Range<usize>| {
+            let (size, result) = (batch.len(), work(batch));
+            if started.elapsed() > PATIENCE {
+                // This target draws nothing unless standard error is a terminal.
+                reveal.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
+            }
+            bar.inc(size as u64);
+            result
+        };
+        self.progress = Some(bar.clone());
+        let outcome = in_order(count, counted_work, |result, _| take(self, result));
+        self.progress = None;
+        bar.finish_and_clear();
+        outcome
+    }
+
+    /// Starts another run, on an empty screen if there is a screen.
+    pub fn start_afresh(&mut self) -> Result<(), Failure> {
+        *self = Self::new();
+        if io::stdout().is_terminal() { self.print("\x1b[H\x1b[2J\x1b[3J") } else { Ok(()) }
+    }
+
+    fn above_progress<R>(&self, write: impl FnOnce() -> R) -> R {
+        match &self.progress {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
     }
 
     pub fn has_room_for_problems(&self) -> bool {

@@ -3,10 +3,12 @@
 mod arguments;
 mod check;
 mod console;
+mod explain;
 mod fmt;
 mod init;
 mod show;
 mod versus;
+mod watch;
 
 use clap::{Parser, Subcommand};
 use console::{Console, Failure, Status};
@@ -24,6 +26,7 @@ struct Cli {
 enum Command {
     Show(show::Show),
     Check(check::Check),
+    Explain(explain::Explain),
     Versus(versus::Versus),
     Init(init::Init),
     Fmt(fmt::Fmt),
@@ -37,6 +40,7 @@ pub fn run() -> ExitCode {
     let outcome = match &cli.command {
         Command::Show(show) => show.run(&mut console),
         Command::Check(check) => check.run(&mut console),
+        Command::Explain(explain) => explain.run(&mut console),
         Command::Versus(versus) => versus.run(&mut console),
         Command::Init(init) => init.run(&mut console),
         Command::Fmt(fmt) => fmt.run(&mut console),

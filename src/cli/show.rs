@@ -1,11 +1,12 @@
 //! `statwright show`
 
 use super::arguments::{Picks, Sources};
+use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status};
 use crate::creature::Bestiary;
 use crate::diagnostic::{Problem, Severity};
 use crate::eval::Tally;
-use crate::project::{Project, in_order};
+use crate::project::{Files, Project};
 use crate::report::{Summary, json, text};
 use clap::{Args, ValueEnum};
 
@@ -25,6 +26,8 @@ pub struct Show {
     /// End with status 1 if there is a warning
     #[arg(long)]
     deny_warnings: bool,
+    #[command(flatten)]
+    watch: Watch,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -35,8 +38,12 @@ enum Format {
 
 impl Show {
     pub fn run(&self, console: &mut Console) -> Outcome {
+        self.watch.run(console, &self.sources.paths, |console, files| self.run_once(console, files))
+    }
+
+    fn run_once(&self, console: &mut Console, files: &dyn Files) -> Outcome {
         console.speaks_json = self.format == Format::Json;
-        let (project, choices) = (self.sources.open()?, self.picks.choices()?);
+        let (project, choices) = (self.sources.open_in(files)?, self.picks.choices()?);
         let bestiary = project.bestiary(&choices);
         let summary = match self.format {
             Format::Text => print_text(console, &project, &bestiary)?,
@@ -67,10 +74,10 @@ fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> 
         }
         (drawn, sheet.verdict, sheet.tally, sheet.problems)
     };
-    in_order(
+    console.in_order(
         bestiary.len(),
         |batch| batch.map(draw).collect::<Vec<_>>(),
-        |creatures, _| {
+        |console, creatures| {
             let mut out = String::new();
             for (drawn, verdict, tally, problems) in creatures {
                 summary.count(verdict, tally);
@@ -111,7 +118,7 @@ pub fn print_json(
         }
         (out, summary)
     };
-    in_order(bestiary.len(), write, |(out, batch), _| {
+    console.in_order(bestiary.len(), write, |console, (out, batch)| {
         summary.add(batch);
         console.print(&out)
     })?;

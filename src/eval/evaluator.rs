@@ -87,7 +87,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     /// The words of a text, or the name of a row or holder.
-    pub(super) fn text(&self, value: Value) -> Option<&str> {
+    pub fn text(&self, value: Value) -> Option<&str> {
         let tables = &self.game.tables;
         (value.index(Kind::Text).map(|text| &*self.texts[text]))
             .or_else(|| value.index(Kind::Row).map(|row| &*tables.rows[row].name))

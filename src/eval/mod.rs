@@ -1,6 +1,7 @@
 //! The one evaluator: a game and a creature give a sheet, problems and, if asked, a trace.
 //! Knows nothing of files or output formats.
 
+mod breaches;
 mod builtins;
 mod evaluator;
 mod findings;
@@ -13,6 +14,7 @@ mod stat_block;
 mod trace;
 mod wording;
 
+pub use breaches::{Breach, Ground};
 pub use evaluator::Evaluator;
 pub use findings::{Tally, Verdict};
 pub use holder::HolderId;

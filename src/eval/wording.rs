@@ -30,7 +30,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         problems
     }
 
-    fn describe(&mut self, finding: &Finding<'a>) -> Problem {
+    pub(super) fn describe(&mut self, finding: &Finding<'a>) -> Problem {
         let (holder, severity) = (finding.holder(), self.severity(finding));
         let Holder { block, creature, .. } = self.holders[holder];
         let mut problem = match finding {

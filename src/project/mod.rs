@@ -9,6 +9,7 @@ mod init;
 mod library;
 mod scripts;
 mod threads;
+mod watch;
 
 pub use buffers::Buffers;
 pub use files::{Disk, Files, write_atomically};
@@ -17,6 +18,7 @@ pub use games::{Games, RuleOptions};
 pub use init::{Start, init};
 pub use scripts::Scripts;
 pub use threads::{in_order, use_threads};
+pub use watch::Watcher;
 
 use crate::creature::{Bestiary, Choices};
 use crate::diagnostic::Problem;

@@ -127,10 +127,7 @@ impl Scripts {
 
 /// The files under a folder, but for those that are hidden or ignored.
 pub(super) fn walk(folder: &Path, problems: &mut Vec<Problem>) -> impl Iterator<Item = PathBuf> {
-    // Only the ignore files inside the folder count: one above it may ignore the folder itself.
-    let entries =
-        ignore::WalkBuilder::new(folder).parents(false).git_global(false).follow_links(true).build();
-    entries.filter_map(|entry| match entry {
+    entries(folder).filter_map(|entry| match entry {
         Ok(entry) => entry.file_type().is_none_or(|kind| !kind.is_dir()).then(|| entry.into_path()),
         // A dangling link, such as an editor's lock, or a link that loops, hides no script.
         Err(error) if error.io_error().is_none_or(|error| error.kind() == std::io::ErrorKind::NotFound) => {
@@ -141,4 +138,9 @@ pub(super) fn walk(folder: &Path, problems: &mut Vec<Problem>) -> impl Iterator<
             None
         }
     })
+}
+
+pub(super) fn entries(folder: &Path) -> ignore::Walk {
+    // Only the ignore files inside the folder count: one above it may ignore the folder itself.
+    ignore::WalkBuilder::new(folder).parents(false).git_global(false).follow_links(true).build()
 }

@@ -1,5 +1,6 @@
 //! Results as text, JSON and other formats. Knows nothing of files.
 
+pub mod explain;
 pub mod json;
 mod palette;
 mod problem;

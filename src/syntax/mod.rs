@@ -4,6 +4,7 @@
 pub mod format;
 pub mod formula;
 mod formula_reader;
+mod gist;
 mod grammar;
 mod pieces;
 pub mod rules;
@@ -14,4 +15,5 @@ mod words;
 pub mod yaml;
 mod yaml_text;
 
+pub use gist::{gist, one_line};
 pub use words::unquote;

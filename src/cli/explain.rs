@@ -1,0 +1,130 @@
+//! `statwright explain`
+
+use super::arguments::{Sources, TextOrJson, assignments};
+use super::{Console, Failure, Outcome, Status};
+use crate::analysis::explain::{Explanation, Traced};
+use crate::creature::Choices;
+use crate::diagnostic::{Code, Problem, quote};
+use crate::eval::Breach;
+use crate::limits;
+use crate::report::explain::{Detail, to_json, write_text};
+use crate::report::{Ink, Summary, json};
+use crate::source::same_name;
+use clap::{ArgGroup, Args};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+/// Show where a number comes from, or why a problem was raised
+#[derive(Args)]
+#[command(
+    group = ArgGroup::new("subject").required(true),
+    after_help = "Examples:\n  statwright explain --creature \"Ember Baron\" --stat health\n  \
+                  statwright explain --creature \"Ember Baron\" --stat Fireball.roll\n  \
+                  statwright explain --creature \"Ember Baron\" --problem over-limit"
+)]
+pub struct Explain {
+    #[command(flatten)]
+    sources: Sources,
+    /// The creature to explain
+    #[arg(long, value_name = "NAME")]
+    creature: String,
+    /// A stat, let or input, as in health or spend.Health; for one of a part, as in Fireball.roll
+    #[arg(long, value_name = "STAT", group = "subject")]
+    stat: Option<String>,
+    /// The problems that have this code, or all of them
+    #[arg(long, value_name = "CODE", group = "subject")]
+    problem: Option<Option<String>>,
+    /// Change an input of the creature for this run, as in size=Huge or spend.health=3
+    #[arg(long = "with", value_name = "INPUT=VALUE")]
+    inputs: Vec<String>,
+    /// How many levels to show [default: 3 as text, all as JSON]
+    #[arg(long, value_name = "LEVELS")]
+    depth: Option<usize>,
+    /// Show every level, and what was read for terms that are zero
+    #[arg(long)]
+    all: bool,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text")]
+    format: TextOrJson,
+}
+
+impl Explain {
+    pub fn run(&self, console: &mut Console) -> Outcome {
+        console.speaks_json = self.format == TextOrJson::Json;
+        let project = self.sources.open()?;
+        let choices = Choices { creatures: vec![self.creature.clone()], inputs: assignments(&self.inputs)? };
+        let bestiary = project.bestiary(&choices);
+        let found = bestiary.only(&self.creature);
+        let Some(member) = found.as_ref().ok().copied().filter(|&member| bestiary.game(member).is_some())
+        else {
+            let is_unexplained = Status::of_problems(&bestiary.problems) == Status::Done;
+            let unexplained = found.err().filter(|_| is_unexplained);
+            return Err(Failure::Problems(bestiary.problems.into_iter().chain(unexplained).collect()));
+        };
+        console.complain(&bestiary.problems, None);
+        let creature = bestiary.creature(member).map_err(Failure::Problems)?;
+        let mut evaluator = Traced::run(&creature);
+        let explanations = match &self.stat {
+            Some(stat) => vec![Explanation::of_name(&mut evaluator, stat)?],
+            None => self.explain_problems(&mut evaluator, &creature.own.name)?,
+        };
+
+        let mut out = String::new();
+        match self.format {
+            TextOrJson::Text => self.write_text(&mut out, &creature.own.name, &explanations, console),
+            TextOrJson::Json => self.write_json(&mut out, &explanations),
+        }
+        console.print(&out)?;
+        let has_failed = explanations.iter().any(|explanation| explanation.root().has_failed);
+        if has_failed {
+            console.complain(&evaluator.problems(), None);
+        }
+        let mut remarks = String::new();
+        Summary::write_games(&mut remarks, std::iter::once(creature.game), console.error_palette);
+        console.print_error(&remarks);
+        Ok(if has_failed { Status::Failed } else { Status::of_problems(&bestiary.problems) })
+    }
+
+    fn explain_problems(&self, evaluator: &mut Traced, name: &str) -> Result<Vec<Explanation>, Problem> {
+        let wanted = self.problem.as_ref().and_then(Option::as_deref);
+        let (mut breaches, others): (Vec<Breach>, Vec<Breach>) =
+            evaluator.breaches().partition(|breach| wanted.is_none_or(|code| same_name(code, &breach.code)));
+        if let Some(code) = wanted.filter(|_| breaches.is_empty()) {
+            let problem = Code::UnknownName.says(format!("{name} has no problem called {}", quote(code)));
+            return Err(
+                problem.suggest(code, others.iter().map(|breach| &breach.code).collect::<BTreeSet<_>>())
+            );
+        }
+        breaches.sort_by_key(|breach| Reverse(breach.severity));
+        let shown = breaches.iter().take(limits::PROBLEMS_PRINTED);
+        Ok(shown.map(|breach| Explanation::of_breach(evaluator, breach)).collect())
+    }
+
+    fn write_text(&self, out: &mut String, name: &str, explanations: &[Explanation], console: &Console) {
+        let depth = self.depth.unwrap_or(if self.all { usize::MAX } else { Detail::SHORT.depth });
+        let (detail, palette, mut is_cut) =
+            (Detail { depth, shows_folded: self.all }, console.palette, false);
+        palette.write(out, Ink::Strong, name);
+        out.push_str(if explanations.is_empty() { " has no problems.\n" } else { "" });
+        for explanation in explanations {
+            out.push('\n');
+            is_cut |= write_text(out, explanation, detail, palette);
+        }
+        if is_cut && !self.all {
+            out.push('\n');
+            palette.write(out, Ink::Faint, "`--all` shows the steps behind each …");
+            out.push('\n');
+        }
+    }
+
+    fn write_json(&self, out: &mut String, explanations: &[Explanation]) {
+        let mut trees: Vec<_> =
+            explanations.iter().map(|it| to_json(it, self.depth.unwrap_or(usize::MAX))).collect();
+        let whole = match self.stat {
+            Some(_) => trees.remove(0),
+            None => serde_json::json!({"format": json::FORMAT, "explained": trees}),
+        };
+        json::write(out, &whole);
+        out.push('\n');
+    }
+}
