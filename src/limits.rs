@@ -6,6 +6,10 @@ pub const SCRIPT_BYTES: usize = 256 * MEBIBYTE;
 pub const SCRIPT_LINE_BYTES: usize = 4 * MEBIBYTE;
 pub const SCRIPT_ENTRIES: usize = 20_000_000;
 pub const CREATURE_ENTRIES: usize = 500_000;
+pub const SPREADSHEET_BYTES: usize = 64 * MEBIBYTE;
+/// Those that hold something.
+pub const SPREADSHEET_CELLS: usize = 5_000_000;
+pub const PRICE_LIST_FORMS: usize = 100_000;
 pub const RULES_BYTES: usize = MEBIBYTE;
 pub const YAML_BYTES: usize = 8 * MEBIBYTE;
 /// Counted with every alias written out.

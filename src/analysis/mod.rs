@@ -2,3 +2,5 @@
 //! The answers are plain data. Knows nothing of how they look.
 
 pub mod explain;
+pub mod prices;
+pub mod query;

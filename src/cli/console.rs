@@ -2,8 +2,9 @@
 
 use crate::diagnostic::{Code, Problem, Problems, Severity};
 use crate::limits;
-use crate::project::in_order;
-use crate::report::{Palette, Summary, counted, write_problem};
+use crate::project::{Project, in_order};
+use crate::report::{Ink, Palette, Summary, counted, write_problem};
+use crate::rulebook::Game;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::io::{self, IsTerminal, Write};
@@ -160,6 +161,28 @@ impl Console {
     pub fn complain<'p>(&mut self, problems: impl IntoIterator<Item = &'p Problem>, subject: Option<&str>) {
         let mut text = String::new();
         self.write_problems(&mut text, problems, subject, self.error_palette);
+        self.print_error(&text);
+    }
+
+    /// Says a line on standard error.
+    pub fn remark(&self, line: &str) {
+        let mut text = String::new();
+        self.error_palette.write(&mut text, Ink::Faint, line);
+        self.print_error(&(text + "\n"));
+    }
+
+    /// Says on standard error which rules were used.
+    pub fn name_rules(&self, game: &Game) {
+        let mut text = String::new();
+        Summary::write_games(&mut text, std::iter::once(game), self.error_palette);
+        self.print_error(&text);
+    }
+
+    /// Sums up on standard error, for a run whose standard output is a document.
+    pub fn sign_off(&mut self, summary: &Summary, project: &Project) {
+        let mut text = String::new();
+        self.write_omitted(&mut text);
+        summary.write(&mut text, project.games.iter(), self.error_palette);
         self.print_error(&text);
     }
 

@@ -10,17 +10,17 @@ use std::path::PathBuf;
 /// Start a project, with rules to edit and a first script
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  statwright init demo --game monster-guide\n  statwright init demo --game monster-guide --overlay our-table"
+    after_help = "Examples:\n  statwright init my-game\n  statwright init demo --game monster-guide\n  statwright init demo --game monster-guide --overlay our-table"
 )]
 pub struct Init {
     /// The project's folder; no file in it is ever overwritten
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The game to copy
+    /// The game to copy; without it, a game of your own is started
     #[arg(long, value_name = "NAME")]
-    game: String,
+    game: Option<String>,
     /// Start house rules of this name for the game, instead of copying it
-    #[arg(long, value_name = "NEW")]
+    #[arg(long, value_name = "NEW", requires = "game")]
     overlay: Option<String>,
     /// A folder of games, searched before the built-in ones
     #[arg(long, value_name = "DIR")]
@@ -29,9 +29,10 @@ pub struct Init {
 
 impl Init {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        let start = match &self.overlay {
-            Some(name) => Start::Overlay { game: &self.game, name },
-            None => Start::Copy { game: &self.game },
+        let start = match (&self.game, &self.overlay) {
+            (Some(game), Some(name)) => Start::Overlay { game, name },
+            (Some(game), None) => Start::Copy { game },
+            (None, _) => Start::Blank,
         };
         let written =
             init(&self.folder, &start, &RuleOptions { folder: self.rules.clone(), tweaks: Vec::new() })?;

@@ -1,11 +1,15 @@
 //! The command line. Each command has a file with its arguments and its work.
 
 mod arguments;
+mod book;
 mod check;
 mod console;
 mod explain;
 mod fmt;
+mod import;
 mod init;
+mod list;
+mod publish;
 mod show;
 mod versus;
 mod watch;
@@ -28,6 +32,9 @@ enum Command {
     Check(check::Check),
     Explain(explain::Explain),
     Versus(versus::Versus),
+    List(list::List),
+    Import(import::Import),
+    Book(book::Book),
     Init(init::Init),
     Fmt(fmt::Fmt),
 }
@@ -42,6 +49,9 @@ pub fn run() -> ExitCode {
         Command::Check(check) => check.run(&mut console),
         Command::Explain(explain) => explain.run(&mut console),
         Command::Versus(versus) => versus.run(&mut console),
+        Command::List(list) => list.run(&mut console),
+        Command::Import(import) => import.run(&mut console),
+        Command::Book(book) => book.run(&mut console),
         Command::Init(init) => init.run(&mut console),
         Command::Fmt(fmt) => fmt.run(&mut console),
     };

@@ -2,18 +2,19 @@
 
 use super::arguments::{Picks, Sources};
 use super::watch::Watch;
-use super::{Console, Failure, Outcome, Status};
+use super::{Console, Failure, Outcome, Status, publish};
 use crate::creature::Bestiary;
 use crate::diagnostic::{Problem, Severity};
 use crate::eval::Tally;
 use crate::project::{Files, Project};
+use crate::report::publish::Medium;
 use crate::report::{Summary, json, text};
 use clap::{Args, ValueEnum};
 
 /// Print stat blocks, each with its problems
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  statwright show demons.creature --creature \"Ember Baron\" --with size=Huge"
+    after_help = "Examples:\n  statwright show demons.creature --creature \"Ember Baron\" --with size=Huge\n  statwright show --format html > bestiary.html"
 )]
 pub struct Show {
     #[command(flatten)]
@@ -23,6 +24,9 @@ pub struct Show {
     /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Keep problems out of published stat blocks; standard error still has them
+    #[arg(long)]
+    hide_problems: bool,
     /// End with status 1 if there is a warning
     #[arg(long)]
     deny_warnings: bool,
@@ -34,6 +38,13 @@ pub struct Show {
 enum Format {
     Text,
     Json,
+    Markdown,
+    /// One page that needs no other file, for a screen or for paper
+    Html,
+    /// Monster blocks for the Homebrewery's V3 renderer
+    Homebrewery,
+    /// Blocks for Obsidian's Fantasy Statblocks plug-in
+    Obsidian,
 }
 
 impl Show {
@@ -45,7 +56,12 @@ impl Show {
         console.speaks_json = self.format == Format::Json;
         let (project, choices) = (self.sources.open_in(files)?, self.picks.choices()?);
         let bestiary = project.bestiary(&choices);
+        let mut publish = |medium| publish::print(console, &project, &bestiary, medium, !self.hide_problems);
         let summary = match self.format {
+            Format::Markdown => publish(Medium::Markdown)?,
+            Format::Html => publish(Medium::Html)?,
+            Format::Homebrewery => publish(Medium::Homebrewery)?,
+            Format::Obsidian => publish(Medium::Obsidian)?,
             Format::Text => print_text(console, &project, &bestiary)?,
             Format::Json => print_json(console, &project, &bestiary, true)?,
         };
@@ -123,8 +139,6 @@ pub fn print_json(
         console.print(&out)
     })?;
     console.print(json::CLOSING)?;
-    let mut out = String::new();
-    summary.write(&mut out, project.games.iter(), console.error_palette);
-    console.print_error(&out);
+    console.sign_off(&summary, project);
     Ok(summary)
 }

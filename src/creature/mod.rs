@@ -4,6 +4,7 @@ mod ancestry;
 mod bestiary;
 mod bind;
 mod block;
+pub mod import;
 mod inherit;
 mod phrase;
 mod remarks;

@@ -4,34 +4,55 @@ use super::files::{absolute, shown, write_new};
 use super::games::{Loader, Location};
 use super::{Disk, RuleOptions, built_in};
 use crate::diagnostic::{Code, Problems, quote};
-use crate::source::same_name;
+use crate::source::{same_name, title_case};
 use std::path::{Path, PathBuf};
 
 /// What a new project's rules are.
 pub enum Start<'a> {
+    /// The seed of a new game.
+    Blank,
     /// An editable copy of a game.
     Copy { game: &'a str },
     /// House rules for a game.
     Overlay { game: &'a str, name: &'a str },
 }
 
+const BLANK_RULES: &str = "\
+# An input is what a script says. A stat is worked out from the inputs.
+
+## How dangerous the creature is.
+input danger: integer = 1
+
+stat grit = 5 + 2 * danger
+";
+const BLANK_CREATURES: &str = "\ncreature \"Rat\" {\n  danger: 1\n}\n";
+
 /// Writes the project's files, and gives their paths. If one of them exists already, it writes none.
 pub fn init(folder: &Path, start: &Start, options: &RuleOptions) -> Result<Vec<PathBuf>, Problems> {
-    let (Start::Copy { game } | Start::Overlay { game, .. }) = start;
     let loader = Loader::new(&Disk, options);
-    // A copy must not be made from the files that it would replace.
-    let from = if matches!(start, Start::Copy { .. }) { PathBuf::new() } else { absolute(folder) };
-    let location = loader.find(game, &from, |problem| problem)?;
-    let rules = loader.read(&location).map_err(Problems)?;
-    let (name, mut files) = match start {
-        Start::Copy { .. } => (
-            &*rules.name,
-            rules.files.iter().map(|(file, source)| (file.clone(), source.text().to_owned())).collect(),
-        ),
-        Start::Overlay { name, .. } => (*name, overlay_files(name, &rules.name)?),
+    let read = |game: &str, from: &Path| {
+        let location = loader.find(game, from, |problem| problem)?;
+        Ok::<_, Problems>((loader.read(&location).map_err(Problems)?, starter(&location)))
+    };
+    let (name, mut files, creatures) = match *start {
+        Start::Blank => {
+            let name = name_after(folder);
+            let files = blank_files(&name);
+            (name, files, BLANK_CREATURES)
+        }
+        Start::Copy { game } => {
+            // A copy must not be made from the files that it would replace.
+            let (rules, creatures) = read(game, Path::new(""))?;
+            let files = rules.files.iter().map(|(file, source)| (file.clone(), source.text().to_owned()));
+            (rules.name.clone(), files.collect(), creatures)
+        }
+        Start::Overlay { game, name } => {
+            let (rules, creatures) = read(game, &absolute(folder))?;
+            (name.to_owned(), overlay_files(name, &rules.name)?, creatures)
+        }
     };
     files.iter_mut().for_each(|(file, _)| *file = format!("rules/{name}/{file}"));
-    files.push((format!("{name}.creature"), starter(&location, name)));
+    files.push((format!("{name}.creature"), format!("use {name}\n{creatures}")));
 
     let paths: Vec<PathBuf> = files.iter().map(|(file, _)| folder.join(file)).collect();
     if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
@@ -63,8 +84,20 @@ fn overlay_files(name: &str, parent: &str) -> Result<Vec<(String, String)>, Prob
     Ok(vec![("game.yaml".to_owned(), manifest)])
 }
 
-/// A first script: the starter of a built-in game's bestiary, or else an empty one.
-fn starter(location: &Location, name: &str) -> String {
+/// A new game is called as its project's folder is, in words that are safe after `use`.
+fn name_after(folder: &Path) -> String {
+    let called = absolute(folder).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let words: Vec<&str> = called.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    if words.is_empty() { "my-game".to_owned() } else { words.join("-") }
+}
+
+fn blank_files(name: &str) -> Vec<(String, String)> {
+    let manifest = format!("title: {}\n", title_case(&name.replace('-', " ")));
+    vec![("game.yaml".to_owned(), manifest), ("stats.rules".to_owned(), BLANK_RULES.to_owned())]
+}
+
+/// What follows `use` in a first script: the starter of a built-in game's bestiary, or else a hint.
+fn starter(location: &Location) -> &'static str {
     let published = match location {
         Location::BuiltIn(game) => Some(*game),
         Location::Folder(path) => path.file_name().and_then(|game| built_in::find(&game.to_string_lossy())),
@@ -74,5 +107,5 @@ fn starter(location: &Location, name: &str) -> String {
         .flat_map(built_in::bestiary)
         .find(|file| file.path().ends_with("starter.creature"));
     let creatures = script.and_then(|file| Some(file.contents_utf8()?.split_once('\n')?.1));
-    format!("use {name}\n{}", creatures.unwrap_or("\n# creature \"Name\" { key: value }\n"))
+    creatures.unwrap_or("\n# creature \"Name\" { key: value }\n")
 }

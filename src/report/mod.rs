@@ -1,10 +1,16 @@
 //! Results as text, JSON and other formats. Knows nothing of files.
 
+pub mod book;
 pub mod explain;
 pub mod json;
+pub mod listing;
+mod markdown;
+mod page;
 mod palette;
 mod problem;
+pub mod publish;
 mod summary;
+mod table;
 pub mod text;
 pub mod versus;
 

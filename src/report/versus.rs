@@ -1,7 +1,7 @@
 //! A matchup's results.
 
-use super::text::width;
-use super::{COLUMNS, Ink, Palette, json};
+use super::table::write_table;
+use super::{Ink, Palette, json};
 use crate::eval::MatchupResult;
 use crate::source::title_case;
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -47,31 +47,5 @@ pub fn write_text(out: &mut String, matchup: &MatchupResult, palette: Palette) {
             std::iter::once(result.name.clone()).chain(keys.clone().map(figure)).collect()
         })
         .collect();
-    write_table(out, &header, &rows, palette);
-}
-
-/// The first column is set left, and the others right. Headings take two lines if one would not fit.
-fn write_table(out: &mut String, header: &[String], rows: &[Vec<String>], palette: Palette) {
-    let widths_under = |headings: &[Vec<String>]| -> Vec<usize> {
-        (0..header.len())
-            .map(|column| headings.iter().chain(rows).map(|row| width(&row[column])).max().unwrap_or(0))
-            .collect()
-    };
-    let mut headings = vec![header.to_vec()];
-    if widths_under(&headings).iter().map(|width| width + 2).sum::<usize>() > COLUMNS + 2 {
-        let halves = header.iter().map(|heading| heading.rsplit_once(' ').unwrap_or(("", heading)));
-        let (upper, lower) = halves.map(|(upper, lower)| (upper.to_owned(), lower.to_owned())).unzip();
-        headings = vec![upper, lower];
-    }
-    let widths = widths_under(&headings);
-    for (ink, row) in
-        headings.iter().map(|row| (Ink::Heading, row)).chain(rows.iter().map(|row| (Ink::Plain, row)))
-    {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, room))| {
-            let padding = " ".repeat(room - width(cell));
-            if column == 0 { format!("{cell}{padding}") } else { format!("  {padding}{cell}") }
-        });
-        palette.write(out, ink, cells.collect::<String>().trim_end());
-        out.push('\n');
-    }
+    write_table(out, &header, &rows, |column| column > 0, palette);
 }

@@ -11,9 +11,10 @@ pub mod rules;
 mod rules_reader;
 pub mod script;
 mod script_reader;
+pub mod spreadsheet;
 mod words;
 pub mod yaml;
 mod yaml_text;
 
 pub use gist::{gist, one_line};
-pub use words::unquote;
+pub use words::{quoted, split_outside_brackets, unquote};

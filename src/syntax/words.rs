@@ -1,5 +1,6 @@
 //! Quoted text.
 
+use crate::source::printable;
 use std::borrow::Cow;
 
 /// What a quoted text says: its quotes are dropped and its escapes are read.
@@ -23,4 +24,32 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
         plain.push(if escaped == Some('n') { '\n' } else { escaped.unwrap_or(c) });
     }
     Cow::Owned(plain)
+}
+
+/// A text in quotes, so that [`unquote`] gives it back. Whatever a terminal would obey is taken out.
+pub fn quoted(text: &str) -> String {
+    let lines = text.lines().map(|line| printable(line).replace('\\', "\\\\").replace('"', "\\\""));
+    format!("\"{}\"", lines.collect::<Vec<_>>().join("\\n"))
+}
+
+/// Cuts a list at each separator that is not inside quotes or brackets.
+pub fn split_outside_brackets<'t>(text: &'t str, separator: &str) -> Vec<&'t str> {
+    let (mut items, mut start, mut depth, mut is_quoted) = (Vec::new(), 0, 0_usize, false);
+    let mut letters = text.char_indices();
+    while let Some((at, c)) = letters.next() {
+        match c {
+            '\\' if is_quoted => drop(letters.next()),
+            '"' | '“' | '”' | '„' => is_quoted = !is_quoted,
+            _ if is_quoted || at < start => {}
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            _ if depth == 0 && text[at..].starts_with(separator) => {
+                items.push(&text[start..at]);
+                start = at + separator.len();
+            }
+            _ => {}
+        }
+    }
+    items.push(&text[start..]);
+    items
 }

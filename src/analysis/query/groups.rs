@@ -1,0 +1,35 @@
+//! The count, least, median and most of each column, group by group.
+
+use super::{Listing, Query, Row, measure};
+use crate::value::{Figure, Number};
+
+const MEASURES: [&str; 7] = ["column", "count", "least", "median", "most", "has_least", "has_most"];
+
+/// A line for each column and group. The rows are in the order of their groups.
+pub fn sum_up(query: &Query, rows: &[Row]) -> Listing {
+    let groups: Vec<&[Row]> = rows.chunk_by(|a, b| query.order(a, b).is_eq()).collect();
+    let mut lines = Vec::new();
+    for (column, term) in query.columns.iter().enumerate().skip(1) {
+        for group in &groups {
+            let mut values: Vec<(Number, &Row)> =
+                group.iter().filter_map(|row| Some((measure(row.cells[column].as_ref()?)?, row))).collect();
+            values.sort_by_key(|(value, _)| *value);
+            let (Some((least, lowest)), Some((most, highest))) = (values.first(), values.last()) else {
+                continue;
+            };
+            let (below, above) = (values[(values.len() - 1) / 2].0, values[values.len() / 2].0);
+            let median = above.minus(below).and_then(|gap| below.plus(gap.divided_by(2.into())?)).ok();
+            let numbers = [Some((values.len() as i64).into()), Some(*least), median, Some(*most)];
+            let keys = group[0].keys.iter().map(|(_, figure)| figure.clone());
+            lines.push(
+                keys.chain([Some(Figure::Text(term.heading.clone()))])
+                    .chain(numbers.map(|number| number.map(Figure::Number)))
+                    .chain([lowest, highest].map(|row| row.cells[0].clone()))
+                    .collect(),
+            );
+        }
+    }
+    let headings: Vec<String> =
+        query.keys.iter().map(|key| key.heading.clone()).chain(MEASURES.map(str::to_owned)).collect();
+    Listing { essential: headings.len(), headings, rows: lines }
+}

@@ -1,0 +1,214 @@
+//! Questions about a bestiary: which creatures, with which figures, in which order.
+
+mod groups;
+mod terms;
+
+use crate::creature::Bestiary;
+use crate::diagnostic::Problem;
+use crate::eval::{Evaluator, NoTrace, Tally, Verdict};
+use crate::rulebook::{Game, Type};
+use crate::source::normal_name;
+use crate::value::{Figure, Kind, Number};
+use std::cmp::Ordering;
+use terms::{Reading, Term};
+
+/// The texts of `--where`, `--columns`, `--sort` and `--group-by`.
+pub struct Question<'a> {
+    pub filters: &'a [String],
+    pub columns: &'a [String],
+    pub sort: &'a [String],
+    pub group_by: &'a [String],
+    pub reverse: bool,
+}
+
+/// A question, compiled for each game.
+pub struct Query<'g> {
+    games: Vec<&'g Game>,
+    filters: Vec<Term>,
+    columns: Vec<Term>,
+    /// How many of the columns the question names. The rest are offered because it names none.
+    asked_for: usize,
+    /// What the creatures are sorted or grouped by.
+    keys: Vec<Term>,
+    is_grouped: bool,
+    reverse: bool,
+}
+
+/// What one creature gives.
+pub struct Answer {
+    pub verdict: Verdict,
+    pub tally: Tally,
+    /// Why it could not be read or worked out.
+    pub failures: Vec<Problem>,
+    /// There is none if it does not match.
+    pub row: Option<Row>,
+}
+
+pub struct Row {
+    /// Its name first.
+    cells: Vec<Option<Figure>>,
+    keys: Vec<(SortKey, Option<Figure>)>,
+}
+
+/// Where a value sorts. Dice sort by their mean, and a table's rows as the table has them.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum SortKey {
+    Number(Number),
+    Text(String),
+    Absent,
+}
+
+pub struct Listing {
+    pub headings: Vec<String>,
+    /// How many of the columns must be shown, however narrow the page.
+    pub essential: usize,
+    pub rows: Vec<Vec<Option<Figure>>>,
+}
+
+impl<'g> Query<'g> {
+    /// A formula must suit one of the games. For the creatures of the others it has no value.
+    pub fn new(question: &Question, games: Vec<&'g Game>) -> Result<Self, Vec<Problem>> {
+        let mut problems = Vec::new();
+        let mut compile = |flag, arguments: &[String], wanted| {
+            let terms = arguments.iter().flat_map(|argument| Term::parse_all(flag, argument, &games, wanted));
+            terms.filter_map(|term| term.map_err(|more| problems.extend(more)).ok()).collect::<Vec<_>>()
+        };
+        let filters = compile("--where", question.filters, Some(Type::Flag));
+        let mut columns = compile("--columns", question.columns, None);
+        let mut keys = compile("--group-by", question.group_by, None);
+        keys.extend(compile("--sort", question.sort, None));
+        let is_grouped = !question.group_by.is_empty();
+        let mut asked_for = columns.len();
+        if is_grouped {
+            problems.extend(columns.iter().filter_map(Term::why_not_a_measure));
+        }
+        if question.columns.is_empty() {
+            if !is_grouped {
+                columns.extend(keys.iter().chain(&filters).flat_map(|term| term.ingredients(&games)));
+            }
+            asked_for = columns.len();
+            let is_key = |term: &Term| keys.iter().any(|key| key.heading == term.heading);
+            let usual = Term::usual(&games);
+            columns.extend(
+                usual.filter(|term| !is_grouped || term.why_not_a_measure().is_none() && !is_key(term)),
+            );
+        }
+        let (mut unique, mut essential) = (vec![Term::name(&games)], 1);
+        for (index, column) in columns.into_iter().enumerate() {
+            if unique.iter().all(|earlier| earlier.heading != column.heading) {
+                essential += usize::from(index < asked_for);
+                unique.push(column);
+            }
+        }
+        let query = Self {
+            games,
+            filters,
+            columns: unique,
+            asked_for: essential,
+            keys,
+            is_grouped,
+            reverse: question.reverse,
+        };
+        if problems.is_empty() { Ok(query) } else { Err(problems) }
+    }
+
+    /// The games whose creatures cannot match, because a condition names something that they lack.
+    pub fn games_left_out(&self) -> impl Iterator<Item = &'g Game> {
+        let is_left_out = |&game: &usize| self.filters.iter().any(|filter| filter.readings[game].is_none());
+        (0..self.games.len()).filter(is_left_out).map(|game| self.games[game])
+    }
+
+    pub fn ask(&self, bestiary: &Bestiary, member: usize) -> Answer {
+        let creature = match bestiary.creature(member) {
+            Ok(creature) => creature,
+            Err(failures) => {
+                let tally = Tally::of(failures.iter().map(|problem| problem.severity));
+                return Answer { verdict: Verdict::Unreadable, tally, failures, row: None };
+            }
+        };
+        let game = self.games.iter().position(|game| std::ptr::eq(*game, creature.game)).unwrap_or_default();
+        let mut evaluator = Evaluator::<NoTrace>::run(&creature);
+        let verdict = evaluator.tally().verdict();
+        let matches = self
+            .filters
+            .iter()
+            .all(|term| read(&mut evaluator, term, game, verdict).1 == Some(Figure::Flag(true)));
+        let row = matches.then(|| Row {
+            cells: self.columns.iter().map(|term| read(&mut evaluator, term, game, verdict).1).collect(),
+            keys: (self.keys.iter().map(|term| read(&mut evaluator, term, game, verdict)))
+                .map(|(position, figure)| (SortKey::of(position, figure.as_ref()), figure))
+                .collect(),
+        });
+        let tally = evaluator.tally();
+        let mut failures = if tally.fatal > 0 { evaluator.problems() } else { Vec::new() };
+        failures.truncate(tally.fatal);
+        Answer { verdict, tally, failures, row }
+    }
+
+    /// Sorts the rows, and sums them up if they are to be grouped. Equal rows keep their order.
+    pub fn arrange(&self, mut rows: Vec<Row>) -> Listing {
+        if self.reverse && self.keys.is_empty() {
+            rows.reverse();
+        }
+        rows.sort_by(|a, b| self.order(a, b));
+        if self.is_grouped {
+            return groups::sum_up(self, &rows);
+        }
+        Listing {
+            headings: self.columns.iter().map(|column| column.heading.clone()).collect(),
+            essential: self.asked_for,
+            rows: rows.into_iter().map(|row| row.cells).collect(),
+        }
+    }
+
+    /// A creature with no value comes last, whichever way the others go.
+    fn order(&self, a: &Row, b: &Row) -> Ordering {
+        let mut orders = a.keys.iter().zip(&b.keys).map(|((a, _), (b, _))| {
+            if self.reverse && ![a, b].contains(&&SortKey::Absent) { b.cmp(a) } else { a.cmp(b) }
+        });
+        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
+}
+
+impl SortKey {
+    fn of(position: Option<usize>, figure: Option<&Figure>) -> Self {
+        match (position, figure) {
+            (Some(position), _) => Self::Number((position as i64).into()),
+            (_, Some(Figure::Text(text))) => Self::Text(normal_name(text).into_owned()),
+            (_, Some(Figure::Flag(flag))) => Self::Number(i64::from(*flag).into()),
+            (_, figure) => figure.and_then(measure).map_or(Self::Absent, Self::Number),
+        }
+    }
+}
+
+fn measure(figure: &Figure) -> Option<Number> {
+    match figure {
+        Figure::Number(number) => Some(*number),
+        Figure::Dice(dice) => dice.average().ok(),
+        Figure::Flag(_) | Figure::Text(_) => None,
+    }
+}
+
+/// A term's figure and, if that names a row, its place among the rows.
+fn read<'a>(
+    evaluator: &mut Evaluator<'a, NoTrace>,
+    term: &'a Term,
+    game: usize,
+    verdict: Verdict,
+) -> (Option<usize>, Option<Figure>) {
+    let own = evaluator.holders[0].block;
+    let text = |text: &str| Some(Figure::Text(text.to_owned()));
+    let figure = match &term.readings[game] {
+        Some(Reading::Formula(formula, _)) => {
+            let value = evaluator.evaluate(0, formula);
+            return (value.index(Kind::Row).map(|row| row), evaluator.figure(value));
+        }
+        Some(Reading::Name) => text(&own.name),
+        Some(Reading::Legal) => Some(Figure::Flag(verdict == Verdict::Legal)),
+        Some(Reading::Game) => text(evaluator.game.name()),
+        Some(Reading::File) => text(own.source.name()),
+        Some(Reading::Notes) => own.remarks().notes.as_deref().and_then(text),
+        None => None,
+    };
+    (None, figure)
+}

@@ -1,0 +1,43 @@
+//! `statwright book`
+
+use super::arguments::Rules;
+use super::{Console, Outcome, Status};
+use crate::analysis::prices::Prices;
+use crate::project::{Disk, Games};
+use crate::report::book;
+use clap::{Args, ValueEnum};
+use std::path::Path;
+
+/// Print a game's reference: its keys, stats, tables, prices, checks and rulings
+#[derive(Args)]
+#[command(after_help = "Example:\n  statwright book building-creatures --format html > reference.html")]
+pub struct Book {
+    /// The game's name, or its folder
+    game: String,
+    #[command(flatten)]
+    rules: Rules,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "markdown")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Markdown,
+    Html,
+}
+
+impl Book {
+    pub fn run(&self, console: &mut Console) -> Outcome {
+        let game = Games::load_one(&Disk, &self.game, Path::new(""), &self.rules.options()?)?;
+        let prices: Result<Vec<_>, _> =
+            game.price_lists.iter().map(|list| Prices::work_out(&game, list)).collect();
+        let book = book::compile(&game, &prices?);
+        console.print(&match self.format {
+            Format::Markdown => book.markdown(),
+            Format::Html => book.html(),
+        })?;
+        console.name_rules(&game);
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,101 @@
+//! `statwright list`
+
+use super::arguments::{Picks, Sources};
+use super::show::opening_summary;
+use super::{Console, Failure, Outcome, Status};
+use crate::analysis::query::{Answer, Query, Question};
+use crate::limits;
+use crate::report::{counted, listing};
+use clap::{Args, ValueEnum};
+
+/// Print one row for each creature, to answer a question about them all
+#[derive(Args)]
+#[command(after_help = "Examples:
+  statwright list --where \"Web in power\"
+  statwright list --where \"rank = 3\" --sort health
+  statwright list --group-by rank --columns health,attack")]
+pub struct List {
+    #[command(flatten)]
+    sources: Sources,
+    #[command(flatten)]
+    picks: Picks,
+    /// Keep the creatures for which this holds
+    #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
+    filters: Vec<String>,
+    /// Show these after the name; `FORMULA as HEADING` names a column
+    #[arg(long, value_name = "FORMULAS", allow_hyphen_values = true)]
+    columns: Vec<String>,
+    /// Sort by these, least first
+    #[arg(long, value_name = "FORMULAS", allow_hyphen_values = true)]
+    sort: Vec<String>,
+    /// Put the most first
+    #[arg(long)]
+    reverse: bool,
+    /// Give each column's count, least, median and most, for each value of these
+    #[arg(long, value_name = "FORMULAS", conflicts_with = "sort")]
+    group_by: Vec<String>,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Csv,
+    Json,
+}
+
+impl List {
+    pub fn run(&self, console: &mut Console) -> Outcome {
+        console.speaks_json = self.format == Format::Json;
+        let (project, choices) = (self.sources.open()?, self.picks.choices()?);
+        let bestiary = project.bestiary(&choices);
+        let Self { filters, columns, sort, group_by, reverse, .. } = self;
+        let question = Question { filters, columns, sort, group_by, reverse: *reverse };
+        let query = Query::new(&question, project.games.iter().collect())
+            .map_err(|problems| Failure::Problems([&bestiary.problems[..], &problems].concat()))?;
+
+        let (mut summary, mut rows, mut problems) =
+            (opening_summary(&bestiary), Vec::new(), bestiary.problems.clone());
+        console.complain(&problems, None);
+        let ask = |batch: std::ops::Range<usize>| {
+            batch.map(|member| (member, query.ask(&bestiary, member))).collect()
+        };
+        console.in_order(bestiary.len(), ask, |console, answers: Vec<(usize, Answer)>| {
+            for (member, Answer { verdict, tally, failures, row }) in answers {
+                summary.count(verdict, tally);
+                rows.extend(row);
+                if !failures.is_empty() {
+                    console.complain(&failures, Some(&bestiary.declared(member).name()));
+                    problems.extend(failures);
+                    problems.truncate(limits::PROBLEMS_KEPT);
+                }
+            }
+            Ok(())
+        })?;
+
+        let mut remarks: Vec<String> = query
+            .games_left_out()
+            .map(|game| format!("--where does not suit {}, so its creatures are left out", game.name()))
+            .collect();
+        remarks.extend(
+            (!filters.is_empty())
+                .then(|| format!("{} of {} kept", rows.len(), counted(bestiary.len(), "creature"))),
+        );
+        let (table, mut out) = (query.arrange(rows), String::new());
+        match self.format {
+            Format::Csv => out = listing::csv(&table),
+            Format::Json => out = listing::json(&table, &problems),
+            Format::Text => match listing::write_text(&mut out, &table, console.palette) {
+                0 => {}
+                hidden => remarks
+                    .push(format!("{} would not fit; choose with --columns", counted(hidden, "more column"))),
+            },
+        }
+        console.print(&out)?;
+        remarks.iter().for_each(|remark| console.remark(remark));
+        console.sign_off(&summary, &project);
+        Ok(Status::of(&summary, Status::Done, false))
+    }
+}

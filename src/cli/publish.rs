@@ -1,0 +1,52 @@
+//! The formats of `statwright show` that are made for readers.
+
+use super::show::opening_summary;
+use super::{Console, Failure};
+use crate::creature::Bestiary;
+use crate::diagnostic::Severity;
+use crate::eval::Sheet;
+use crate::project::Project;
+use crate::report::Summary;
+use crate::report::publish::{Card, Medium, Publication};
+use crate::rulebook::Game;
+
+/// Standard output holds only the document. Problems, with their places, go to standard error.
+pub fn print(
+    console: &mut Console,
+    project: &Project,
+    bestiary: &Bestiary,
+    medium: Medium,
+    with_problems: bool,
+) -> Result<Summary, Failure> {
+    let mut summary = opening_summary(bestiary);
+    console.complain(&bestiary.problems, None);
+    let is_used = |game: &&Game| {
+        (0..bestiary.len()).any(|member| bestiary.game(member).is_some_and(|used| std::ptr::eq(used, *game)))
+    };
+    let mut publication = Publication::new(medium, project.games.iter().filter(is_used).collect());
+    console
+        .print(&publication.opening((0..bestiary.len()).map(|member| bestiary.declared(member).name())))?;
+    let draw = |member| {
+        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
+        let drawn = Card::new(member, &sheet, block.unwrap_or_default(), with_problems).draw(medium);
+        let Sheet { creature, verdict, tally, problems, .. } = sheet;
+        (drawn, creature.name, verdict, tally, problems)
+    };
+    console.in_order(
+        bestiary.len(),
+        |batch| batch.map(draw).collect::<Vec<_>>(),
+        |console, creatures| {
+            let mut out = String::new();
+            for (drawn, name, verdict, tally, problems) in creatures {
+                summary.count(verdict, tally);
+                publication.add(&mut out, &drawn);
+                console.omit_problems(tally.total() - problems.len());
+                console.complain(problems.iter().filter(|it| it.severity != Severity::Waived), Some(&name));
+            }
+            console.print(&out)
+        },
+    )?;
+    console.print(&publication.closing())?;
+    console.sign_off(&summary, project);
+    Ok(summary)
+}

@@ -1,0 +1,220 @@
+//! Turns a spreadsheet into a script, one creature a row.
+//!
+//! The script is read back like any other before it is handed over, and each of its problems is
+//! moved to the cell that it came from.
+
+mod columns;
+mod draft;
+mod numbers;
+
+pub use columns::Mapping;
+
+use super::{Bestiary, Choices, Script, Shelf};
+use crate::diagnostic::{Code, Problem, Problems};
+use crate::limits;
+use crate::rulebook::{Game, Type};
+use crate::source::{Place, Source, Span, normal_name};
+use crate::syntax::format::Language;
+use crate::syntax::spreadsheet::{Cell, Rows, SEPARATORS, column_letters};
+use columns::{Columns, Holds, Target, Targets};
+use draft::{Draft, Drafter, takes_numbers, word};
+use numbers::{Notation, date_problem, decimal_mark_of, is_day_count};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// How far down the headings are looked for.
+const TITLE_ROWS: usize = 50;
+const SUMS: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
+
+pub struct Imported {
+    pub script: String,
+    pub creatures: usize,
+    /// Each row that is not in the script, and what it was taken for.
+    pub left_out: Vec<(Place, &'static str)>,
+}
+
+struct Sheet<'a> {
+    source: &'a Arc<Source>,
+    targets: Targets,
+    columns: Columns,
+    rows: Vec<Vec<Cell>>,
+}
+
+/// Gives no script unless every row can be read. `mark` is the decimal mark, if the user has said which.
+pub fn import(
+    game: &Game,
+    source: &Arc<Source>,
+    mapping: &Mapping,
+    mark: Option<char>,
+) -> Result<Imported, Problems> {
+    let targets = Targets::of(game);
+    let (separator, titles) = find_headings(source, &targets, mapping);
+    let mut rows: Vec<Vec<Cell>> = Rows::new(source, separator).collect::<Result<_, _>>()?;
+    let place = |row: &[Cell]| Place::new(source, row[0].span);
+    let mut left_out: Vec<_> =
+        rows.drain(..titles).map(|row| (place(&row), "a title above the headings")).collect();
+    if rows.is_empty() {
+        return Err(Code::Missing.says(format!("{} is empty", source.name())).into());
+    }
+    let header = rows.remove(0);
+    let columns = targets.match_up(source, &header, mapping).map_err(Problems)?;
+    let mut sheet = Sheet { source, targets, columns, rows };
+    while sheet.rows.len() > 1 && sheet.rows.last().is_some_and(|row| sheet.is_sum(row)) {
+        left_out.extend(sheet.rows.pop().map(|row| (place(&row), "a sum of the rows above")));
+    }
+    if sheet.rows.is_empty() {
+        return Err(Code::Missing.says("there are no rows under these headings").at(place(&header)).into());
+    }
+    let notation =
+        Notation { mark: mark.or_else(|| sheet.decimal_mark(game)), trusts_points: separator != b';' };
+    let drafter = Drafter { game, source, notation };
+    let mut drafts: Vec<Draft> = sheet.rows.par_iter().map(|row| sheet.draft(&drafter, row)).collect();
+
+    let opening = format!("use {}\n", word(game.name()));
+    let mut problems = sheet.unheaded_columns();
+    if problems.is_empty() {
+        problems.extend(sheet.day_counts());
+        problems.extend(read_back(game, source, &opening, &drafts));
+        problems.extend(drafts.iter_mut().flat_map(|draft| draft.problems.drain(..)));
+    }
+    if !problems.is_empty() {
+        Problem::sort(&mut problems);
+        return Err(Problems(problems));
+    }
+    let tidy = |draft: &Draft| Language::Script.format(&Source::new(source.name(), &*draft.text));
+    let creatures: Vec<String> = drafts.par_iter().map(tidy).collect::<Result<_, _>>().map_err(Problems)?;
+    Ok(Imported { script: [opening, creatures.join("\n")].join("\n"), creatures: creatures.len(), left_out })
+}
+
+/// The separator and the row that give the most headings that the game knows; failing that, the most cells.
+fn find_headings(source: &Arc<Source>, targets: &Targets, mapping: &Mapping) -> (u8, usize) {
+    let tries = SEPARATORS.into_iter().flat_map(|separator| {
+        let rows = Rows::new(source, separator).take(TITLE_ROWS).map_while(Result::ok).enumerate();
+        rows.map(move |(index, row)| {
+            let likeness = targets.likeness(&row, mapping);
+            (std::cmp::Reverse((likeness, if likeness.1 == 0 { row.len() } else { 0 })), index, separator)
+        })
+    });
+    tries
+        .min_by_key(|&(likeness, index, _)| (likeness, index))
+        .map_or((b',', 0), |(_, index, separator)| (separator, index))
+}
+
+impl Sheet<'_> {
+    /// The cells of a row that have targets, in the order of the script.
+    fn filled<'r>(&'r self, row: &'r [Cell]) -> Vec<(&'r Target, &'r Cell)> {
+        let mut cells: Vec<(usize, &Cell)> =
+            row.iter().filter_map(|cell| Some(((*self.columns.get(&cell.column)?)?, cell))).collect();
+        cells.sort_by_key(|(target, _)| *target);
+        cells.into_iter().map(|(target, cell)| (&self.targets.all[target], cell)).collect()
+    }
+
+    fn draft(&self, drafter: &Drafter, row: &[Cell]) -> Draft {
+        let cells = self.filled(row);
+        if cells.first().is_some_and(|(target, _)| target.holds == Holds::Name) {
+            return drafter.creature(&cells);
+        }
+        let problem = Code::Missing.says("this row has no name").at(Place::new(self.source, row[0].span));
+        Draft { problems: vec![problem.help("give it one, or delete the row")], ..Draft::default() }
+    }
+
+    fn is_sum(&self, row: &[Cell]) -> bool {
+        let is_label = |cell: &Cell| SUMS.contains(&normal_name(&cell.text).trim_end_matches(':'));
+        let (labels, figures): (Vec<&Cell>, Vec<&Cell>) = row.iter().partition(|cell| is_label(cell));
+        labels.len() == 1
+            && !figures.is_empty()
+            && figures.iter().all(|cell| !cell.text.contains(char::is_alphabetic))
+    }
+
+    /// The cells of the columns whose targets pass a test.
+    fn cells_of(&self, test: impl Fn(Holds) -> bool) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().flatten().filter(move |cell| {
+            self.columns
+                .get(&cell.column)
+                .copied()
+                .flatten()
+                .is_some_and(|target| test(self.targets.all[target].holds))
+        })
+    }
+
+    /// The decimal mark, if the numbers that give one away agree.
+    fn decimal_mark(&self, game: &Game) -> Option<char> {
+        let numbers = self.cells_of(
+            |holds| matches!(holds, Holds::Input(kind) | Holds::Figure(kind) if takes_numbers(game, kind)),
+        );
+        let mut marks = numbers
+            .filter(|cell| cell.text.contains(['.', ',']))
+            .filter_map(|cell| decimal_mark_of(&cell.text));
+        marks.next().filter(|&first| marks.all(|mark| mark == first))
+    }
+
+    /// In a column of small numbers that may be fractions, a count of days is a date without its format.
+    fn day_counts(&self) -> Vec<Problem> {
+        let mut columns = std::collections::BTreeMap::<usize, (Vec<&Cell>, Vec<&Cell>)>::new();
+        for cell in self.cells_of(|holds| holds == Holds::Input(Type::Number)) {
+            let (days, others) = columns.entry(cell.column).or_default();
+            if is_day_count(&cell.text) { days } else { others }.push(cell);
+        }
+        let is_small = |cell: &&Cell| {
+            cell.text.split(['/', '-', '.', ',', ' ']).all(|digits| digits.len() <= 2)
+                || cell.text.starts_with('0')
+        };
+        let suspects =
+            columns.values().filter(|(_, others)| !others.is_empty() && others.iter().all(is_small));
+        let problem = |cell: &&Cell| {
+            let help = format!(
+                "type the fraction as a decimal, such as 0.25; if you do mean the number, write +{}",
+                cell.text
+            );
+            date_problem(&cell.text).at(Place::new(self.source, cell.span)).help(help)
+        };
+        suspects.flat_map(|(days, _)| days).map(problem).collect()
+    }
+
+    fn unheaded_columns(&self) -> Vec<Problem> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let firsts = self
+            .rows
+            .iter()
+            .flatten()
+            .filter(|cell| !self.columns.contains_key(&cell.column) && seen.insert(cell.column));
+        let problem = |cell: &Cell| {
+            let letters = column_letters(cell.column);
+            let problem = Code::Missing.says(format!("this is in column {letters}, which has no heading"));
+            problem.at(Place::new(self.source, cell.span)).help(format!(
+                "add a heading or `--skip {letters}`; if a cell before it holds the separator, put that cell in quotes"
+            ))
+        };
+        firsts.take(limits::PROBLEMS_KEPT).map(problem).collect()
+    }
+}
+
+/// Why the drafts cannot be read as a script.
+fn read_back(game: &Game, sheet: &Arc<Source>, opening: &str, drafts: &[Draft]) -> Vec<Problem> {
+    let (mut text, mut origins, mut spoilt) = (opening.to_owned(), vec![(0, Span::default())], Vec::new());
+    for draft in drafts.iter().filter(|draft| !draft.text.is_empty()) {
+        origins.extend(draft.origins.iter().map(|&(start, cell)| (text.len() + start, cell)));
+        text.push_str(&draft.text);
+        spoilt.push(!draft.problems.is_empty());
+    }
+    let source = Source::new(sheet.name(), text);
+    let shelf =
+        Shelf { scripts: vec![Script::parse(Arc::clone(&source))], imports: vec![Vec::new()], asked_for: 1 };
+    let choices = Choices::default();
+    let bestiary = Bestiary::new(&shelf, &[Some(game)], &[Some(0)], &choices);
+    // An input that is missing because its cell was refused has been reported already.
+    let mistakes = |member| {
+        let is_news =
+            |problem: &Problem| problem.code != Code::Missing.name() || spoilt.get(member) != Some(&true);
+        bestiary.creature(member).err().into_iter().flatten().filter(is_news).collect::<Vec<_>>()
+    };
+    let mut problems: Vec<Problem> = (0..bestiary.len()).into_par_iter().flat_map_iter(mistakes).collect();
+    problems.extend(bestiary.problems.iter().cloned());
+    for label in problems.iter_mut().flat_map(|problem| &mut problem.labels) {
+        if Arc::ptr_eq(&label.place.source, &source) {
+            let origin = origins.partition_point(|&(start, _)| start <= label.place.span.start as usize) - 1;
+            label.place = Place::new(sheet, origins[origin].1).first_line();
+        }
+    }
+    problems
+}

@@ -1,0 +1,112 @@
+//! The chapters on what a script may say, and on what is worked out from it.
+
+use super::document::{Document, Item, Words, text};
+use super::written;
+use crate::rulebook::{CREATURE, Definition, Game, Role, Scope, Type};
+use crate::source::title_case;
+use crate::syntax::one_line;
+
+/// A table with more rows is only named.
+const ROWS_LISTED: usize = 12;
+
+pub fn add_script_keys(book: &mut Document, game: &Game) {
+    book.heading(2, "What a script may say");
+    book.items.push(Item::Paragraph(Words::Code(format!("use {}", game.name()))));
+    book.say("A script starts with that line. As in every game, a creature may have notes, pin figures with expect, waive a check, and extend other creatures.");
+    add_inputs(book, game, &game.scopes[CREATURE]);
+    for entry in game.beginning.iter().flat_map(|piece| piece.entries()) {
+        book.say("Every creature starts with:");
+        book.items.push(Item::Paragraph(Words::Code(one_line(entry.source().slice(entry.span())))));
+    }
+    add_parts(book, game, &game.scopes[CREATURE]);
+}
+
+pub fn add_stats(book: &mut Document, game: &Game) {
+    book.heading(2, "Stats");
+    book.say("These are worked out. The explain command shows every step for one creature.");
+    book.table(&STAT_HEADER, stat_rows(game, &game.scopes[CREATURE]));
+    if let Some(matchup) = &game.matchup {
+        let scope = &game.scopes[matchup.scope];
+        book.heading(2, "Matchup");
+        book.say(&scope.doc);
+        add_inputs(book, game, scope);
+        book.table(&STAT_HEADER, stat_rows(game, scope));
+    }
+}
+
+const STAT_HEADER: [&str; 3] = ["Stat", "Meaning", "Formula"];
+
+fn add_parts(book: &mut Document, game: &Game, parent: &Scope) {
+    for part in parent.parts.iter().map(|&part| &game.scopes[part]) {
+        let inside = parent.parent.map(|_| format!(", inside {}", parent.name)).unwrap_or_default();
+        book.heading(3, &format!("{}{inside}", title_case(&part.name)));
+        book.say(&part.doc);
+        book.items.push(Item::Paragraph(Words::Code(shape(game, part))));
+        book.say(if part.once { "It may be written only once." } else { "" });
+        add_inputs(book, game, part);
+        book.table(&STAT_HEADER, stat_rows(game, part));
+        add_parts(book, game, part);
+    }
+}
+
+/// `attack: MODE DELIVERY [SOURCE] { … }`
+fn shape(game: &Game, part: &Scope) -> String {
+    let words = part.phrase.iter().map(|input| {
+        let word = game.definitions[*input].name.to_uppercase();
+        if part.required.contains(input) { format!(" {word}") } else { format!(" [{word}]") }
+    });
+    let head = match &part.phrase[..] {
+        [] if part.once => String::new(),
+        [] => " \"Name\"".to_owned(),
+        _ => format!(":{}", words.collect::<String>()),
+    };
+    let has_block = part.inputs.len() + part.parts.len() > part.phrase.len();
+    format!("{}{head}{}", part.name, if has_block { " { … }" } else { "" })
+}
+
+fn add_inputs(book: &mut Document, game: &Game, scope: &Scope) {
+    let mut inputs = scope.inputs.clone();
+    inputs.sort_by_key(|input| !scope.required.contains(input));
+    let rows = inputs.iter().map(|id| {
+        let input = &game.definitions[*id];
+        let key = match input.keys {
+            _ if scope.phrase.contains(id) => input.name.to_uppercase(),
+            Some(_) => format!("{} {{ … }}", input.spoken_name()),
+            None => input.spoken_name(),
+        };
+        let default = match &input.body {
+            Some(default) => Words::Code(written(default)),
+            None => text(if scope.required.contains(id) { "must be given" } else { "none" }),
+        };
+        vec![Words::Code(key), text(takes(game, input)), default, text(&input.doc)]
+    });
+    book.table(&["Key", "Takes", "Default", "Meaning"], rows.collect());
+}
+
+fn takes(game: &Game, input: &Definition) -> String {
+    let rows = |table| {
+        let names: Vec<&str> = game.tables.row_names(table).take(ROWS_LISTED + 1).collect();
+        if names.len() > ROWS_LISTED { String::new() } else { format!(": {}", names.join(", ")) }
+    };
+    let kind = input.kind.describe(game);
+    match (input.keys, input.kind) {
+        (Some(keys), _) => format!("{kind} for each of the {}{}", game.tables.tables[keys].name, rows(keys)),
+        (None, Type::Row(table)) => kind + &rows(table),
+        _ => kind,
+    }
+}
+
+/// Stats that one rule makes for each row of a table share a line.
+fn stat_rows(game: &Game, scope: &Scope) -> Vec<Vec<Words>> {
+    let made_by = |stat: &crate::rulebook::Stat| scope.slots[stat.slot].definition;
+    let rows = scope.stats.chunk_by(|a, b| made_by(a) == made_by(b)).map(|stats| {
+        let definition = &game.definitions[made_by(&stats[0])];
+        let formula = match &definition.body {
+            Some(body) if definition.role == Role::Stat => Words::Code(written(body)),
+            _ => text("as given"),
+        };
+        let keys: Vec<&str> = stats.iter().map(|stat| &*stat.key).collect();
+        vec![Words::Code(keys.join(", ")), text(&definition.doc), formula]
+    });
+    rows.collect()
+}

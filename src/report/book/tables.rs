@@ -1,0 +1,74 @@
+//! The chapter that holds a game's tables.
+
+use super::document::{Document, Words, text};
+use super::written;
+use crate::rulebook::{CellId, Column, Game, RowId, TableId, Tables, Type};
+use crate::source::title_case;
+use crate::value::Kind;
+
+pub fn add_tables(book: &mut Document, game: &Game) {
+    let tables = &game.tables;
+    let mut declared: Vec<TableId> = tables.declared().collect();
+    declared.sort_by_key(|&table| &tables.tables[table].name);
+    if !declared.is_empty() {
+        book.heading(2, "Tables");
+    }
+    for table in declared {
+        book.heading(3, &title_case(&tables.tables[table].name));
+        book.say(&tables.tables[table].doc);
+        add_rows(book, tables, table, tables.rows_of(table));
+    }
+}
+
+/// A table, the meanings of its columns, and then each table inside its cells.
+fn add_rows(book: &mut Document, tables: &Tables, table: TableId, rows: &[RowId]) {
+    let is_nested =
+        |column: &&Column| matches!(column.kind, Type::Rows(inner) if tables.tables[inner].list.is_none());
+    let (nested, flat): (Vec<&Column>, Vec<&Column>) =
+        tables.tables[table].columns.iter().partition(is_nested);
+    let header: Vec<String> = ["Name", "Also called"]
+        .into_iter()
+        .chain(flat.iter().map(|column| &*column.name))
+        .map(title_case)
+        .collect();
+    let cells = rows.iter().map(|&row| &tables.rows[row]).map(|row| {
+        let cells = flat.iter().map(|column| column_words(tables, column, row.first_cell + column.offset));
+        [text(&row.name), text(row.aliases.join(", "))].into_iter().chain(cells).collect()
+    });
+    book.table(&header, cells.collect());
+    for column in flat.iter().chain(&nested).filter(|column| !column.doc.is_empty()) {
+        book.say(&format!("{}: {}", title_case(&column.name), column.doc));
+    }
+    for (row, column) in
+        rows.iter().flat_map(|&row| nested.iter().map(move |column| (&tables.rows[row], column)))
+    {
+        let list = tables.cells[row.first_cell + column.offset].index(Kind::Rows);
+        if let (Type::Rows(inner), Some(list)) = (column.kind, list) {
+            book.heading(4, &format!("{}: {}", row.name, column.name));
+            add_rows(book, tables, inner, &tables.lists[list].rows);
+        }
+    }
+}
+
+/// A column with a cell for each row of another table shows the cells that are written.
+fn column_words(tables: &Tables, column: &Column, first: CellId) -> Words {
+    let Some(keys) = column.keys else {
+        let words = cell_words(tables, first);
+        return if tables.cells[first].is(Kind::Formula) { Words::Code(words) } else { Words::Text(words) };
+    };
+    let written = tables.row_names(keys).zip(first..).filter(|&(_, cell)| tables.cell_places[cell].is_some());
+    text(
+        written
+            .map(|(key, cell)| format!("{key} {}", cell_words(tables, cell)))
+            .collect::<Vec<_>>()
+            .join(", "),
+    )
+}
+
+fn cell_words(tables: &Tables, cell: CellId) -> String {
+    let value = tables.cells[cell];
+    match value.index(Kind::Formula).and_then(|formula| tables.formulas[formula].body.as_ref()) {
+        Some(formula) => format!("= {}", written(formula)),
+        None => tables.figure(value).map(|figure| figure.to_string()).unwrap_or_default(),
+    }
+}

@@ -1,0 +1,130 @@
+//! Stat blocks for a book, a wiki or a designer's notes. Each format follows the game's one layout.
+
+mod homebrewery;
+mod html;
+mod markdown;
+mod obsidian;
+
+use super::markdown::{at_line_start, entities, inline};
+use super::page;
+use crate::diagnostic::{Problem, Severity};
+use crate::eval::{Fact, Section, Sheet, StatBlock};
+use crate::rulebook::Game;
+use crate::syntax::rules::SectionStyle;
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Markdown,
+    Html,
+    Homebrewery,
+    Obsidian,
+}
+
+/// One creature's stat block, with its notes and problems as further sections.
+pub struct Card {
+    /// Its place among the creatures.
+    member: usize,
+    name: String,
+    title: Option<String>,
+    sections: Vec<Section>,
+    problems: Option<Section>,
+}
+
+/// A stat block in one medium.
+pub struct Drawn {
+    text: String,
+    /// The lines that it takes, in a medium whose pages do not break by themselves.
+    height: usize,
+}
+
+/// A document that is written in order, a creature at a time.
+pub struct Publication<'g> {
+    medium: Medium,
+    games: Vec<&'g Game>,
+    pages: homebrewery::Pages,
+}
+
+impl Card {
+    pub fn new(member: usize, sheet: &Sheet, block: StatBlock, with_problems: bool) -> Self {
+        let StatBlock { title, mut sections, part_notes } = block;
+        let own = sheet.creature.notes.iter().flat_map(|notes| notes.lines());
+        let own = own.filter(|line| !line.trim().is_empty()).map(|line| (None, line.to_owned()));
+        sections.extend(list(
+            "Notes",
+            own.chain(part_notes.into_iter().map(|(part, notes)| (Some(part), notes))),
+        ));
+        let problems = sheet.problems.iter().filter(|_| with_problems).map(describe);
+        Self {
+            member,
+            name: sheet.creature.name.clone(),
+            title,
+            sections,
+            problems: list("Problems", problems),
+        }
+    }
+
+    pub fn draw(&self, medium: Medium) -> Drawn {
+        let text = match medium {
+            Medium::Markdown => markdown::draw(self),
+            Medium::Html => html::draw(self),
+            Medium::Obsidian => obsidian::draw(self),
+            Medium::Homebrewery => return homebrewery::draw(self),
+        };
+        Drawn { text, height: 0 }
+    }
+
+    fn all_sections(&self) -> impl Iterator<Item = &Section> {
+        self.sections.iter().chain(&self.problems)
+    }
+}
+
+impl<'g> Publication<'g> {
+    pub fn new(medium: Medium, games: Vec<&'g Game>) -> Self {
+        Self { medium, games, pages: homebrewery::Pages::default() }
+    }
+
+    pub fn opening<'n>(&self, names: impl Iterator<Item = Cow<'n, str>>) -> String {
+        if self.medium == Medium::Html { html::opening(&self.games, names) } else { String::new() }
+    }
+
+    pub fn add(&mut self, out: &mut String, drawn: &Drawn) {
+        out.extend([self.pages.make_room(drawn.height), &drawn.text]);
+    }
+
+    /// Ends with the credit that each game's licence asks for.
+    pub fn closing(mut self) -> String {
+        let mut credits: Vec<&str> =
+            self.games.iter().map(|game| &*game.credit).filter(|credit| !credit.is_empty()).collect();
+        credits.sort_unstable();
+        credits.dedup();
+        let mut out = String::new();
+        match self.medium {
+            Medium::Html => out.extend([&html::closing(&credits), page::CLOSING]),
+            Medium::Markdown => out.extend(credits.iter().map(|credit| at_line_start(inline(credit)) + "\n")),
+            Medium::Obsidian => {
+                out.extend(credits.iter().map(|credit| at_line_start(entities(credit)) + "\n"))
+            }
+            Medium::Homebrewery => {
+                credits.iter().for_each(|credit| self.add(&mut out, &homebrewery::paragraph(credit)))
+            }
+        }
+        out
+    }
+}
+
+fn list(title: &str, facts: impl Iterator<Item = (Option<String>, String)>) -> Option<Section> {
+    let facts: Vec<Fact> =
+        facts.map(|(label, value)| Fact { label, value, is_stat: false, step: 0 }).collect();
+    (!facts.is_empty()).then(|| Section { title: title.to_owned(), style: SectionStyle::List, facts })
+}
+
+fn describe(problem: &Problem) -> (Option<String>, String) {
+    let kind = match problem.severity {
+        Severity::Waived => "Waived",
+        Severity::Warning => "Warning",
+        Severity::Error | Severity::Fatal => "Error",
+    };
+    let reason = problem.waiver_reason().map(|reason| format!(" ({reason})")).unwrap_or_default();
+    (Some(format!("{kind} {}", problem.code)), format!("{}{reason}", problem.message))
+}
