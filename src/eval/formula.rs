@@ -245,12 +245,12 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             return absent;
         }
         if comparison.is_about_order() {
-            let rank = |value: Value| {
+            let order = |value: Value| {
                 value
                     .as_number()
                     .or_else(|| Some((self.game.tables.rows[value.index(Kind::Row)?].position as i64).into()))
             };
-            return Value::flag(comparison.holds(rank(a).cmp(&rank(b))));
+            return Value::flag(comparison.holds(order(a).cmp(&order(b))));
         }
         let is_text = a.is(Kind::Text) || a.is(Kind::GameText);
         let equal = a == b || is_text && self.text(a).zip(self.text(b)).is_some_and(|(a, b)| same_name(a, b));

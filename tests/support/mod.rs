@@ -108,3 +108,44 @@ impl Run {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}", self.text()))
     }
 }
+
+/// Evaluates a script through `show --format json`, with more arguments if any.
+pub fn show(script: &str, arguments: &[&str]) -> Run {
+    Sandbox::with(&[("test.creature", script)]).run(&[&["show", "--format", "json"], arguments].concat())
+}
+
+/// The creature of this name in the JSON of `show` or `check`.
+#[track_caller]
+pub fn creature(run: &Run, name: &str) -> Value {
+    let found =
+        run.json()["creatures"].as_array().and_then(|all| all.iter().find(|it| it["name"] == name).cloned());
+    found.unwrap_or_else(|| panic!("no {name} in:\n{}", run.text()))
+}
+
+/// The codes of a creature's problems of one severity, sorted, each once.
+pub fn codes(creature: &Value, severity: &str) -> Vec<String> {
+    let problems = creature["problems"].as_array().unwrap().iter().filter(|it| it["severity"] == severity);
+    problems
+        .map(|it| it["code"].as_str().unwrap().to_owned())
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .collect()
+}
+
+/// Asserts that all of `wanted` is in `found`, whose objects may have more keys. Null means absent.
+#[track_caller]
+pub fn assert_holds(wanted: &Value, found: &Value, path: &str) {
+    match (wanted, found) {
+        (Value::Object(wanted), Value::Object(_)) => {
+            for (key, value) in wanted {
+                assert_holds(value, &found[key], &format!("{path}.{key}"));
+            }
+        }
+        (Value::Array(wanted), Value::Array(found)) if wanted.len() == found.len() => {
+            for (index, (wanted, found)) in wanted.iter().zip(found).enumerate() {
+                assert_holds(wanted, found, &format!("{path}[{index}]"));
+            }
+        }
+        _ => assert_eq!(found, wanted, "{path}"),
+    }
+}
