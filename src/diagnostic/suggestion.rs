@@ -22,12 +22,16 @@ pub fn closest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) ->
     let allowed = (written.chars().count() / 3).clamp(1, 4);
     let near = choices.into_iter().take(CHOICES_COMPARED).filter_map(|choice| {
         let normal = normal_name(choice);
-        let comparable = normal.len().abs_diff(written.len()) <= 4 * allowed;
-        let slips = comparable.then(|| strsim::osa_distance(&written, &normal))?;
-        let shares_a_word = normal.split(' ').any(|word| word == written);
-        (slips <= allowed && slips < written.len() || shares_a_word).then_some((slips, choice))
+        let comparable = normal.len().abs_diff(written.len()) <= allowed * char::MAX.len_utf8();
+        let slips = comparable.then(|| strsim::osa_distance(&written, &normal));
+        let slips = slips.filter(|&slips| slips <= allowed && slips < written.len());
+        // A name that is cut short counts as a little more than one slip.
+        let is_part = written.len() > 2 && normal.starts_with(&*written)
+            || normal.split(' ').any(|word| word == written);
+        let cost = [slips.map(|slips| 2 * slips), is_part.then_some(3)].into_iter().flatten().min()?;
+        Some((cost, choice.len(), choice))
     });
-    near.min().map(|(_, choice)| choice)
+    near.min().map(|(.., choice)| choice)
 }
 
 impl Problem {

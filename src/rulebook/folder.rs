@@ -131,7 +131,9 @@ pub(super) fn unknown_key<S: AsRef<str>>(
         .at(key.place.clone())
         .suggest(&key.text, known);
     match key.trap(value) {
-        Some(advice) if problem.replacement.is_none() => problem.help(advice),
+        Some(advice) if problem.replacement.is_none() || key.text.contains(':') => {
+            Problem { replacement: None, ..problem.help(advice) }
+        }
         _ => problem,
     }
 }

@@ -1,6 +1,6 @@
-//! The parser of rules and formulas, and its errors in a designer's words.
+//! The parser of rules and formulas.
 
-use crate::diagnostic::{Code, Problem, quote};
+use crate::diagnostic::{Code, Problem};
 use crate::limits;
 use crate::source::{Place, Source, Span};
 use pest::Parser;
@@ -35,16 +35,12 @@ pub fn parse(rule: Rule, source: &Arc<Source>, span: Span) -> Result<Tree<'_>, P
     let ErrorVariant::ParsingError { positives, .. } = error.variant else {
         return Err(too_deep(Place::new(source, Span { start: span.start, end: span.start })));
     };
-    let (before, rest) = source.slice(span).split_at(offset);
-    let word = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().filter(|word| !word.is_empty());
-    let found = word.unwrap_or(&rest[..rest.ceil_char_boundary(1)]);
-    let (found, place) = match found {
-        "" => ("the end".to_owned(), &before[before.trim_end().len()..][..0]),
-        "\n" | "\r" => ("the end of the line".to_owned(), &found[..0]),
-        _ => (quote(found), found),
-    };
-    let problem = Code::Syntax.says(format!("expected {}, and found {found}", expectation(&positives)));
-    Err(problem.at(Place::new(source, Span::of(place, source.text()))))
+    Err(super::expectation::explain(&positives, Place::new(source, span), offset))
+}
+
+/// Whether a text opens with one of the words that start a declaration.
+pub fn starts_declaration(text: &str) -> bool {
+    RulesParser::parse(Rule::declaration_start, &text[..text.floor_char_boundary(16)]).is_ok()
 }
 
 pub fn too_deep(place: Place) -> Problem {
@@ -93,93 +89,4 @@ impl<'s> Children<'s> {
     pub fn optional(&mut self) -> Option<Tree<'s>> {
         self.0.next()
     }
-}
-
-fn expectation(rules: &[Rule]) -> String {
-    let mut words: Vec<&str> = rules.iter().filter_map(|&rule| designers_word(rule)).collect();
-    // A value may start with a sign or a bracket, which only distracts.
-    if words.contains(&VALUE) {
-        words.retain(|word| !matches!(*word, OPERATOR | NAME | TEXT | "`(`"));
-    } else if words.contains(&OPERATOR) {
-        words.retain(|word| !matches!(*word, "`(`" | "`in`"));
-    }
-    words.sort_by_key(|word| (*word == OPERATOR, !word.starts_with('`'), *word));
-    words.dedup();
-    match words.split_last() {
-        None => "something else".to_owned(),
-        Some((only, [])) => (*only).to_owned(),
-        Some((last, others)) => format!("{} or {last}", others.join(", ")),
-    }
-}
-
-const VALUE: &str = "a value";
-const NAME: &str = "a name";
-const TEXT: &str = "text in quotes";
-const OPERATOR: &str = "more of the formula";
-
-fn designers_word(rule: Rule) -> Option<&'static str> {
-    use Rule as R;
-    Some(match rule {
-        R::conditional
-        | R::either
-        | R::both
-        | R::denial
-        | R::comparison
-        | R::fallback
-        | R::sum
-        | R::product
-        | R::signed
-        | R::lookup
-        | R::number
-        | R::dice
-        | R::spot
-        | R::lone_formula => VALUE,
-        R::plus
-        | R::minus
-        | R::times
-        | R::divide
-        | R::caret
-        | R::comparator
-        | R::and
-        | R::or
-        | R::is
-        | R::otherwise
-        | R::dot
-        | R::open_square => OPERATOR,
-        R::name | R::word | R::pattern | R::field | R::parameter => NAME,
-        R::declaration | R::declaration_start | R::next_declaration => {
-            "a declaration such as `input`, `stat`, `let` or `error`"
-        }
-        R::text | R::wording => TEXT,
-        R::code => "a code such as `too-heavy`",
-        R::end_quote | R::end_curly_quote => "a closing quote",
-        R::EOI => "the end",
-        R::equals => "`=`",
-        R::colon => "`:`",
-        R::comma => "`,`",
-        R::open_round => "`(`",
-        R::close_round => "`)`",
-        R::close_square => "`]`",
-        R::open_brace | R::entries => "`{`",
-        R::close_brace => "`}`",
-        R::then => "`then`",
-        R::else_ => "`else`",
-        R::when => "`when`",
-        R::for_ => "`for each`",
-        R::in_ => "`in`",
-        R::given => "`given`",
-        R::at => "`at`",
-        R::of => "`of`",
-        R::showing => "`showing`",
-        R::show => "`show`",
-        R::title => "`title`",
-        R::section_style => "`section`, `list`, `grid`",
-        R::input_ => "`input`",
-        R::let_ => "`let`",
-        R::stat => "`stat`",
-        R::part_ => "`part`",
-        R::table_ => "`table`",
-        R::warning => "`error`, `warning`",
-        _ => return None,
-    })
 }

@@ -2,7 +2,7 @@
 
 use super::formula::Name;
 use super::formula_reader::{Read, Reader};
-use super::grammar::{Children, Rule, Tree, parse, with_room};
+use super::grammar::{Children, Rule, Tree, parse, starts_declaration, with_room};
 use super::rules::{
     Category, Change, Check, Content, Declaration, Definition, Field, FieldKind, Keys, Line, Section,
     SectionStyle, Shown,
@@ -58,9 +58,7 @@ fn next_start(source: &Arc<Source>, offset: usize) -> usize {
     let lines =
         (source.line_of(offset)..=source.line_of(source.text().len())).map(|line| source.line_span(line));
     let mut later = lines.filter(|line| line.start as usize >= offset);
-    later
-        .find(|&line| parse(Rule::declaration_start, source, line).is_ok())
-        .map_or(usize::MAX, |line| line.start as usize)
+    later.find(|&line| starts_declaration(source.slice(line))).map_or(usize::MAX, |line| line.start as usize)
 }
 
 impl Reader<'_> {

@@ -154,7 +154,7 @@ fn every_independent_mistake_is_reported_once() {
         .collect();
     assert_eq!(
         lines,
-        ["main.rules:2", "main.rules:4", "main.rules:4", "main.rules:5", "t.yaml:1", "t.yaml:2"]
+        ["main.rules:1", "main.rules:3", "main.rules:4", "main.rules:5", "t.yaml:1", "t.yaml:2"]
             .map(|place| format!("rules/g/{place}"))
     );
 }

@@ -48,7 +48,8 @@ const VARIANTS: [Variant; 15] = [
         text.split('"')
             .enumerate()
             .map(|(index, part)| if index % 2 == 0 { part.to_uppercase() } else { part.to_owned() })
-            .collect::<String>()
+            .collect::<Vec<_>>()
+            .join("\"")
             .into()
     }),
 ];
