@@ -18,12 +18,14 @@ use crate::syntax::format::Language;
 use crate::syntax::spreadsheet::{Cell, Rows, SEPARATORS, column_letters};
 use columns::{Columns, Holds, Target, Targets};
 use draft::{Draft, Drafter, takes_numbers, word};
-use numbers::{Notation, date_problem, decimal_mark_of, is_day_count};
+use numbers::{Notation, date_problem, is_day_count};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How far down the headings are looked for.
 const TITLE_ROWS: usize = 50;
+const FENCE: &str = "```";
 const SUMS: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
 
 pub struct Imported {
@@ -59,14 +61,21 @@ pub fn import(
     let header = rows.remove(0);
     let columns = targets.match_up(source, &header, mapping).map_err(Problems)?;
     let mut sheet = Sheet { source, targets, columns, rows };
+    // A table that is pasted from a chat or a wiki comes inside a fence.
+    if left_out.iter().any(|(title, _)| title.text().starts_with(FENCE)) {
+        let fence = sheet.rows.pop_if(|row| row.len() == 1 && *row[0].text == *FENCE);
+        left_out.extend(fence.map(|row| (place(&row), "the end of a fence")));
+    }
     while sheet.rows.len() > 1 && sheet.rows.last().is_some_and(|row| sheet.is_sum(row)) {
         left_out.extend(sheet.rows.pop().map(|row| (place(&row), "a sum of the rows above")));
     }
     if sheet.rows.is_empty() {
         return Err(Code::Missing.says("there are no rows under these headings").at(place(&header)).into());
     }
-    let notation =
-        Notation { mark: mark.or_else(|| sheet.decimal_mark(game)), trusts_points: separator != b';' };
+    let numbers = sheet.columns_that(
+        |holds| matches!(holds, Holds::Input(kind) | Holds::Figure(kind) if takes_numbers(game, kind)),
+    );
+    let notation = Notation::of(mark, separator, &numbers);
     let drafter = Drafter { game, source, notation };
     let mut drafts: Vec<Draft> = sheet.rows.par_iter().map(|row| sheet.draft(&drafter, row)).collect();
 
@@ -126,42 +135,32 @@ impl Sheet<'_> {
             && figures.iter().all(|cell| !cell.text.contains(char::is_alphabetic))
     }
 
-    /// The cells of the columns whose targets pass a test.
-    fn cells_of(&self, test: impl Fn(Holds) -> bool) -> impl Iterator<Item = &Cell> {
-        self.rows.iter().flatten().filter(move |cell| {
-            self.columns
-                .get(&cell.column)
-                .copied()
-                .flatten()
-                .is_some_and(|target| test(self.targets.all[target].holds))
-        })
-    }
-
-    /// The decimal mark, if the numbers that give one away agree.
-    fn decimal_mark(&self, game: &Game) -> Option<char> {
-        let numbers = self.cells_of(
-            |holds| matches!(holds, Holds::Input(kind) | Holds::Figure(kind) if takes_numbers(game, kind)),
-        );
-        let mut marks = numbers
-            .filter(|cell| cell.text.contains(['.', ',']))
-            .filter_map(|cell| decimal_mark_of(&cell.text));
-        marks.next().filter(|&first| marks.all(|mark| mark == first))
+    /// The cells of each column whose target passes a test.
+    fn columns_that(&self, test: impl Fn(Holds) -> bool) -> Vec<Vec<&Cell>> {
+        let passes = |target: &Option<usize>| target.is_some_and(|it| test(self.targets.all[it].holds));
+        let mut columns: BTreeMap<usize, Vec<&Cell>> = self
+            .columns
+            .iter()
+            .filter(|(_, target)| passes(target))
+            .map(|(&column, _)| (column, Vec::new()))
+            .collect();
+        for cell in self.rows.iter().flatten() {
+            columns.entry(cell.column).and_modify(|cells| cells.push(cell));
+        }
+        columns.into_values().collect()
     }
 
     /// In a column of small numbers that may be fractions, a count of days is a date without its format.
     fn day_counts(&self) -> Vec<Problem> {
-        let mut columns = std::collections::BTreeMap::<usize, (Vec<&Cell>, Vec<&Cell>)>::new();
-        for cell in self.cells_of(|holds| holds == Holds::Input(Type::Number)) {
-            let (days, others) = columns.entry(cell.column).or_default();
-            if is_day_count(&cell.text) { days } else { others }.push(cell);
-        }
+        let columns = self.columns_that(|holds| holds == Holds::Input(Type::Number)).into_iter();
+        let columns =
+            columns.map(|cells| cells.into_iter().partition::<Vec<_>, _>(|cell| is_day_count(&cell.text)));
         let is_small = |cell: &&Cell| {
             cell.text.split(['/', '-', '.', ',', ' ']).all(|digits| digits.len() <= 2)
                 || cell.text.starts_with('0')
         };
-        let suspects =
-            columns.values().filter(|(_, others)| !others.is_empty() && others.iter().all(is_small));
-        let problem = |cell: &&Cell| {
+        let suspects = columns.filter(|(_, others)| !others.is_empty() && others.iter().all(is_small));
+        let problem = |cell: &Cell| {
             let help = format!(
                 "type the fraction as a decimal, such as 0.25; if you do mean the number, write +{}",
                 cell.text

@@ -1,6 +1,7 @@
 //! Numbers as spreadsheets save them: with either decimal mark, in thousands, or turned into dates.
 
 use crate::diagnostic::{Code, Problem, quote};
+use crate::syntax::spreadsheet::Cell;
 use crate::value::Number;
 use std::ops::RangeInclusive;
 
@@ -12,27 +13,37 @@ const DAY_COUNTS: RangeInclusive<i64> = 36_526..=54_788;
 /// Past this, a decimal reads better than its fraction.
 const LARGEST_DENOMINATOR: i64 = 64;
 
-/// The decimal mark that a cell gives away, as `0,25` and `1,000,000` do and `1,125` does not.
-pub fn decimal_mark_of(text: &str) -> Option<char> {
-    match (read(text, '.'), read(text, ',')) {
-        (Some(_), None) => Some('.'),
-        (None, Some(_)) => Some(','),
-        _ => None,
-    }
-}
-
 /// The decimal mark of a sheet, as far as it is known.
 #[derive(Clone, Copy)]
 pub struct Notation {
-    pub mark: Option<char>,
+    mark: Option<char>,
     /// Whether `1.125` is a decimal when nothing says so. It may not be in a sheet with semicolons.
-    pub trusts_points: bool,
+    trusts_points: bool,
 }
 
 impl Notation {
+    /// `stated` is the user's word, and `columns` hold the sheet's numbers.
+    pub fn of(stated: Option<char>, separator: u8, columns: &[Vec<&Cell>]) -> Self {
+        let (usual, thousands) = if separator == b';' { (',', '.') } else { ('.', ',') };
+        let cells = columns.iter().flatten().filter(|cell| cell.text.contains(['.', ',']));
+        let mut marks = cells.filter_map(|cell| mark_shown_by(&cell.text));
+        // `5,900` beside `450` is no decimal: a spreadsheet pads all of a column's decimals, or none.
+        let has_thousands = |column: &Vec<&Cell>| {
+            column.iter().any(|cell| cell.text.contains(thousands) && cell.text.ends_with('0'))
+                && column.iter().any(|cell| cell.text.bytes().all(|byte| byte.is_ascii_digit()))
+        };
+        let mark = stated.or_else(|| match marks.next() {
+            Some(first) => marks.all(|mark| mark == first).then_some(first),
+            None => columns.iter().any(has_thousands).then_some(usual),
+        });
+        Self { mark, trusts_points: usual == '.' }
+    }
+
     /// A cell as a script spells it. Text that is no number comes back as it is.
     pub fn spell(self, text: &str) -> Result<String, Problem> {
-        if is_date(text) {
+        if let Some(number) = read_formatted(text) {
+            return Ok(number.to_string());
+        } else if is_date(text) {
             return Err(date_problem(text));
         }
         let plain = match (read(text, '.'), read(text, ',')) {
@@ -61,6 +72,25 @@ pub fn date_problem(text: &str) -> Problem {
     Code::BadValue
         .says(format!("{} is a date: the spreadsheet probably made it from a fraction", quote(text)))
         .help("format that column as text and type the fraction again, or type a decimal such as 0.25")
+}
+
+/// The decimal mark that a cell gives away, as `0,25` and `1,000,000` do and `1,125` does not.
+fn mark_shown_by(text: &str) -> Option<char> {
+    match (read(text, '.'), read(text, ',')) {
+        (Some(_), None) => Some('.'),
+        (None, Some(_)) => Some(','),
+        _ => None,
+    }
+}
+
+/// `1.8E+03`, and an accountant's `(2)`.
+fn read_formatted(text: &str) -> Option<Number> {
+    if let Some(owed) = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        return Number::from(0).minus(owed.parse::<u32>().ok().map(i64::from)?.into()).ok();
+    }
+    let (digits, exponent) = text.split_once(['e', 'E'])?;
+    let scale = Number::from(10).raised_to(exponent.parse::<i64>().ok()?.into()).ok()?;
+    digits.replace(',', ".").parse::<Number>().ok()?.times(scale).ok()
 }
 
 /// The number with a point for its decimal mark and nothing between its thousands, if it can be read so.

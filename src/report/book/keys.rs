@@ -2,7 +2,7 @@
 
 use super::document::{Document, Item, Words, text};
 use super::written;
-use crate::rulebook::{CREATURE, Definition, Game, Role, Scope, Type};
+use crate::rulebook::{CREATURE, Definition, Game, Role, Scope, ScopeId, Stat, Type};
 use crate::source::title_case;
 use crate::syntax::one_line;
 
@@ -23,28 +23,41 @@ pub fn add_script_keys(book: &mut Document, game: &Game) {
 
 pub fn add_stats(book: &mut Document, game: &Game) {
     book.heading(2, "Stats");
-    book.say("These are worked out. The explain command shows every step for one creature.");
-    book.table(&STAT_HEADER, stat_rows(game, &game.scopes[CREATURE]));
+    book.say("Stats are worked out from the inputs, by way of the named steps. A formula in a script or a list may use both.");
+    add_formulas(book, game, CREATURE);
     if let Some(matchup) = &game.matchup {
         let scope = &game.scopes[matchup.scope];
         book.heading(2, "Matchup");
         book.say(&scope.doc);
         add_inputs(book, game, scope);
-        book.table(&STAT_HEADER, stat_rows(game, scope));
+        add_formulas(book, game, matchup.scope);
     }
 }
 
-const STAT_HEADER: [&str; 3] = ["Stat", "Meaning", "Formula"];
+/// The stats, and then the named steps that lead to them. Those that only word the stat block are left out.
+fn add_formulas(book: &mut Document, game: &Game, scope: ScopeId) {
+    book.table(&["Stat", "Meaning", "Formula"], stat_rows(game, &game.scopes[scope]));
+    let is_step = |it: &&Definition| {
+        it.scope == scope && matches!(it.role, Role::Let | Role::Function(_)) && it.kind != Type::Text
+    };
+    let steps = game.definitions.iter().filter(is_step).filter_map(|step| {
+        // The name as declared, with its parameters or its `for each`.
+        let head = step.place.source.text()[step.place.span.start as usize..].split('=').next()?;
+        Some(vec![Words::Code(one_line(head)), text(&step.doc), Words::Code(written(step.body.as_ref()?))])
+    });
+    book.table(&["Step", "Meaning", "Formula"], steps.collect());
+}
 
 fn add_parts(book: &mut Document, game: &Game, parent: &Scope) {
-    for part in parent.parts.iter().map(|&part| &game.scopes[part]) {
+    for &id in &parent.parts {
+        let part = &game.scopes[id];
         let inside = parent.parent.map(|_| format!(", inside {}", parent.name)).unwrap_or_default();
         book.heading(3, &format!("{}{inside}", title_case(&part.name)));
         book.say(&part.doc);
         book.items.push(Item::Paragraph(Words::Code(shape(game, part))));
         book.say(if part.once { "It may be written only once." } else { "" });
         add_inputs(book, game, part);
-        book.table(&STAT_HEADER, stat_rows(game, part));
+        add_formulas(book, game, id);
         add_parts(book, game, part);
     }
 }
@@ -61,7 +74,7 @@ fn shape(game: &Game, part: &Scope) -> String {
         _ => format!(":{}", words.collect::<String>()),
     };
     let has_block = part.inputs.len() + part.parts.len() > part.phrase.len();
-    format!("{}{head}{}", part.name, if has_block { " { … }" } else { "" })
+    format!("{}{head}{}", part.name, if has_block { " {…}" } else { "" })
 }
 
 fn add_inputs(book: &mut Document, game: &Game, scope: &Scope) {
@@ -71,7 +84,7 @@ fn add_inputs(book: &mut Document, game: &Game, scope: &Scope) {
         let input = &game.definitions[*id];
         let key = match input.keys {
             _ if scope.phrase.contains(id) => input.name.to_uppercase(),
-            Some(_) => format!("{} {{ … }}", input.spoken_name()),
+            Some(_) => format!("{} {{…}}", input.spoken_name()),
             None => input.spoken_name(),
         };
         let default = match &input.body {
@@ -98,7 +111,7 @@ fn takes(game: &Game, input: &Definition) -> String {
 
 /// Stats that one rule makes for each row of a table share a line.
 fn stat_rows(game: &Game, scope: &Scope) -> Vec<Vec<Words>> {
-    let made_by = |stat: &crate::rulebook::Stat| scope.slots[stat.slot].definition;
+    let made_by = |stat: &Stat| scope.slots[stat.slot].definition;
     let rows = scope.stats.chunk_by(|a, b| made_by(a) == made_by(b)).map(|stats| {
         let definition = &game.definitions[made_by(&stats[0])];
         let formula = match &definition.body {

@@ -14,7 +14,9 @@ pub fn opening<'n>(games: &[&Game], names: impl Iterator<Item = Cow<'n, str>>) -
     names.sort_by_cached_key(|(_, name)| normal_name(name).into_owned());
     let index = html! {
         nav aria-label="Index" { ul {
-            @for (member, name) in &names { li { a href={ "#" (anchor(*member)) } { (printable(name)) } } "\n" }
+            @for (member, name) in &names {
+                li data-number=(member + 1) { a href={ "#" (anchor(*member)) } { (printable(name)) } } "\n"
+            }
         } }
     };
     let titles: Vec<&str> = games.iter().map(|game| game.title()).collect();
@@ -24,7 +26,7 @@ pub fn opening<'n>(games: &[&Game], names: impl Iterator<Item = Cow<'n, str>>) -
 pub fn draw(card: &Card) -> String {
     let article = html! {
         article id=(anchor(card.member)) {
-            h2 { (printable(&card.name)) }
+            h2 data-number=(card.member + 1) { (printable(&card.name)) }
             @if let Some(title) = &card.title { p { (printable(title)) } }
             @for section in &card.sections { (draw_section(section, false)) }
             @if let Some(problems) = &card.problems { (draw_section(problems, true)) }
