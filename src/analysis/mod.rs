@@ -1,6 +1,7 @@
 //! Questions about evaluations: why a number is what it is, and what a rule change does.
 //! The answers are plain data. Knows nothing of how they look.
 
+pub mod coverage;
 pub mod explain;
 pub mod prices;
 pub mod query;

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Problem, Problems, Severity};
 use crate::limits;
-use crate::project::{Project, in_order};
+use crate::project::{Advance, Project, in_order};
 use crate::report::{Ink, Palette, Summary, counted, write_problem};
 use crate::rulebook::Game;
 use anstream::{AutoStream, ColorChoice};
@@ -85,21 +85,31 @@ impl Console {
         work: impl Fn(Range<usize>) -> T + Sync,
         mut take: impl FnMut(&mut Self, T) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
+        self.with_progress(count, |console, advance| {
+            let counted_work = |batch: Range<usize>| {
+                let (size, result) = (batch.len(), work(batch));
+                advance(size);
+                result
+            };
+            in_order(count, counted_work, |result, _| take(console, result))
+        })
+    }
+
+    /// Runs work on `count` creatures, which tells how many more are done as it goes.
+    pub fn with_progress<R>(&mut self, count: usize, work: impl FnOnce(&mut Self, Advance) -> R) -> R {
         let style = ProgressStyle::with_template("{bar:40} {human_pos} of {human_len} creatures");
         let bar = ProgressBar::with_draw_target(Some(count as u64), ProgressDrawTarget::hidden())
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let (started, reveal) = (self.started, Once::new());
-        let counted_work = |batch: Range<usize>| {
-            let (size, result) = (batch.len(), work(batch));
+        let advance = |size: usize| {
             if started.elapsed() > PATIENCE {
                 // This target draws nothing unless standard error is a terminal.
                 reveal.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
             }
             bar.inc(size as u64);
-            result
         };
         self.progress = Some(bar.clone());
-        let outcome = in_order(count, counted_work, |result, _| take(self, result));
+        let outcome = work(self, &advance);
         self.progress = None;
         bar.finish_and_clear();
         outcome

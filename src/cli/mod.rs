@@ -10,7 +10,9 @@ mod import;
 mod init;
 mod list;
 mod publish;
+mod review;
 mod show;
+mod test;
 mod versus;
 mod watch;
 
@@ -35,6 +37,8 @@ enum Command {
     List(list::List),
     Import(import::Import),
     Book(book::Book),
+    Test(test::Test),
+    Review(review::Review),
     Init(init::Init),
     Fmt(fmt::Fmt),
 }
@@ -52,6 +56,8 @@ pub fn run() -> ExitCode {
         Command::List(list) => list.run(&mut console),
         Command::Import(import) => import.run(&mut console),
         Command::Book(book) => book.run(&mut console),
+        Command::Test(test) => test.run(&mut console),
+        Command::Review(review) => review.run(&mut console),
         Command::Init(init) => init.run(&mut console),
         Command::Fmt(fmt) => fmt.run(&mut console),
     };

@@ -8,6 +8,7 @@ mod games;
 mod init;
 mod library;
 mod scripts;
+pub mod snapshots;
 mod threads;
 mod watch;
 
@@ -17,7 +18,7 @@ pub use formatting::{Unformatted, formattable};
 pub use games::{Games, RuleOptions};
 pub use init::{Start, init};
 pub use scripts::Scripts;
-pub use threads::{in_order, use_threads};
+pub use threads::{Advance, in_order, use_threads};
 pub use watch::Watcher;
 
 use crate::creature::{Bestiary, Choices};

@@ -9,6 +9,9 @@ const WAVE: usize = 64;
 /// Room for the parser, so that a formula in a script needs no stack of its own.
 const STACK: usize = 8 << 20;
 
+/// Is told, from any thread, that so many more creatures are done.
+pub type Advance<'a> = &'a (dyn Fn(usize) + Sync);
+
 /// Starts the threads, unless that is done. `RAYON_NUM_THREADS` sets how many.
 pub fn use_threads() {
     // It fails only if they are running already.

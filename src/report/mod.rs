@@ -1,6 +1,7 @@
 //! Results as text, JSON and other formats. Knows nothing of files.
 
 pub mod book;
+pub mod coverage;
 pub mod explain;
 pub mod json;
 pub mod listing;
@@ -9,6 +10,7 @@ mod page;
 mod palette;
 mod problem;
 pub mod publish;
+pub mod snapshot;
 mod summary;
 mod table;
 pub mod text;

@@ -1,0 +1,146 @@
+//! `statwright test`
+
+use super::arguments::{Picks, Sources};
+use super::{Console, Failure, Outcome, Status};
+use crate::analysis::coverage::Usage;
+use crate::creature::Bestiary;
+use crate::diagnostic::Severity;
+use crate::project::Project;
+use crate::project::snapshots::{Comparison, Snapshots};
+use crate::report::coverage::write_coverage;
+use crate::report::snapshot::Kind;
+use crate::report::{Ink, Palette, Summary, counted};
+use clap::Args;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+
+/// Compare each creature with its snapshot
+#[derive(Args)]
+#[command(after_help = "Example:\n  statwright test bestiary --accept")]
+pub struct Test {
+    #[command(flatten)]
+    subjects: Subjects,
+    /// Accept every change, and remove orphaned snapshots
+    #[arg(long)]
+    accept: bool,
+    /// Also list the table rows, rulings and checks that no creature exercises
+    #[arg(long)]
+    coverage: bool,
+}
+
+/// Which creatures, against which snapshots.
+#[derive(Args)]
+pub struct Subjects {
+    #[command(flatten)]
+    pub sources: Sources,
+    #[command(flatten)]
+    pub picks: Picks,
+    /// The folder of snapshots
+    #[arg(long, value_name = "DIR", default_value = "snapshots")]
+    snapshots: PathBuf,
+}
+
+impl Test {
+    pub fn run(&self, console: &mut Console) -> Outcome {
+        let (project, choices) = (self.subjects.sources.open()?, self.subjects.picks.choices()?);
+        let bestiary = project.bestiary(&choices);
+        let (comparison, status) = self.subjects.compare(console, &project, &bestiary)?;
+        let (mut out, palette) = (String::new(), console.palette);
+        for change in &comparison.changes {
+            change.difference.write_heading(&mut out, &change.file(), palette);
+            if change.difference.kind() == Kind::Changed {
+                change.difference.write_lines(&mut out, palette);
+            }
+        }
+        out.push_str(if out.is_empty() { "" } else { "\n" });
+        console.print(&std::mem::take(&mut out))?;
+        console.with_progress(comparison.changes.len(), |_, advance| {
+            if self.accept { comparison.accept_all(advance) } else { comparison.propose_all(advance) }
+        })?;
+        if self.coverage {
+            print_coverage(console, &project, &bestiary)?;
+        }
+        Summary::write_games(&mut out, project.games.iter(), palette);
+        let differs = !self.accept && !comparison.changes.is_empty();
+        let status = status.max(if differs { Status::Found } else { Status::Done });
+        let ending = match comparison.changes.len() {
+            0 => String::new(),
+            count if self.accept => format!("; {count} accepted"),
+            _ => "\n`statwright review` steps through them, and `--accept` takes them all".to_owned(),
+        };
+        write_counts(&mut out, &comparison, status, palette);
+        console.print(&format!("{out}{ending}\n")).map(|()| status)
+    }
+}
+
+impl Subjects {
+    /// Compares, and reports whatever could not be read.
+    pub fn compare(
+        &self,
+        console: &mut Console,
+        project: &Project,
+        bestiary: &Bestiary,
+    ) -> Result<(Comparison, Status), Failure> {
+        let searched = if self.picks.creatures.is_empty() { &self.sources.paths[..] } else { &[] };
+        let snapshots = Snapshots::open(&self.snapshots)?;
+        let comparison = console.with_progress(bestiary.len(), |_, advance| {
+            snapshots.compare(bestiary, &project.scripts, searched, advance)
+        });
+        console.complain(bestiary.problems.iter().chain(&comparison.problems), None);
+        for &member in &comparison.unreadable {
+            let sheet = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0)).0;
+            let fatal = sheet.problems.iter().filter(|problem| problem.severity == Severity::Fatal);
+            console.complain(fatal, Some(&sheet.creature.name));
+        }
+        let mut omitted = String::new();
+        console.write_omitted(&mut omitted);
+        console.print_error(&omitted);
+        comparison.drop_stale()?;
+        let is_whole = comparison.unreadable.is_empty() && comparison.problems.is_empty();
+        Ok((comparison, if is_whole { Status::of_problems(&bestiary.problems) } else { Status::Failed }))
+    }
+}
+
+/// `12 snapshots: 10 unchanged, 2 changed`, with no line end.
+pub fn write_counts(out: &mut String, comparison: &Comparison, status: Status, palette: Palette) {
+    let of_kind = |kind: Kind| {
+        (comparison.changes.iter().filter(|change| change.difference.kind() == kind).count(), kind.word())
+    };
+    let counts: Vec<(usize, &str)> = [(comparison.unchanged, "unchanged")]
+        .into_iter()
+        .chain(Kind::ALL.map(of_kind))
+        .chain([(comparison.unreadable.len() + comparison.problems.len(), "unreadable")])
+        .filter(|(count, _)| *count > 0)
+        .collect();
+    let total = counted(counts.iter().map(|(count, _)| count).sum(), "snapshot");
+    let counts: Vec<String> = counts.iter().map(|(count, word)| format!("{count} {word}")).collect();
+    let line = if counts.is_empty() { total } else { format!("{total}: {}", counts.join(", ")) };
+    palette.write(out, if status == Status::Done { Ink::Good } else { Ink::Bad }, &line);
+}
+
+/// Covers each game that has a creature in this run.
+fn print_coverage(console: &mut Console, project: &Project, bestiary: &Bestiary) -> Result<(), Failure> {
+    let trace = |batch: Range<usize>| {
+        let mut usages = BTreeMap::<usize, Usage>::new();
+        for member in batch {
+            let game = project.games.of_script[bestiary.script_of(member)];
+            if let (Some(game), Ok(creature)) = (game, bestiary.creature(member)) {
+                usages.entry(game).or_default().add(&creature);
+            }
+        }
+        usages
+    };
+    let mut usages = BTreeMap::<usize, Usage>::new();
+    console.in_order(bestiary.len(), trace, |_, batch| {
+        batch.into_iter().for_each(|(game, usage)| usages.entry(game).or_default().merge(usage));
+        Ok(())
+    })?;
+    let mut out = String::new();
+    for (game, usage) in usages {
+        if let Some(game) = &project.games.loaded[game].game {
+            write_coverage(&mut out, game.name(), &usage.coverage(game), console.palette);
+        }
+    }
+    console.print(&out)
+}

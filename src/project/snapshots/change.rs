@@ -1,0 +1,42 @@
+//! One snapshot that differs, and what can be done about it.
+
+use super::file;
+use crate::diagnostic::Problem;
+use crate::project::files::{shown, write_atomically};
+use crate::report::snapshot::Difference;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    /// The creature's name, with the old text and the new.
+    pub difference: Difference,
+    pub(super) file: PathBuf,
+    pub(super) script: String,
+}
+
+impl Change {
+    /// The snapshot's path, which no other change of the run has.
+    pub fn file(&self) -> String {
+        shown(&self.file)
+    }
+
+    /// Makes the new text the snapshot. An orphan's snapshot is removed.
+    pub fn accept(&self) -> Result<(), Problem> {
+        match &self.difference.new {
+            Some(text) => write_atomically(&self.file, file::contents(&self.script, text).as_bytes())?,
+            None => file::remove(&self.file)?,
+        }
+        self.reject()
+    }
+
+    /// Keeps the snapshot as it is, and removes the pending file.
+    pub fn reject(&self) -> Result<(), Problem> {
+        file::remove(&file::pending(&self.file))
+    }
+
+    /// Writes the new text beside the snapshot, as the pending file that `cargo insta review` looks for.
+    pub fn propose(&self) -> Result<(), Problem> {
+        let Some(text) = &self.difference.new else { return self.reject() };
+        write_atomically(&file::pending(&self.file), file::contents(&self.script, text).as_bytes())
+    }
+}
