@@ -2,6 +2,7 @@
 //! The answers are plain data. Knows nothing of how they look.
 
 pub mod coverage;
+pub mod diff;
 pub mod explain;
 pub mod prices;
 pub mod query;

@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::eval::Breach;
 use crate::limits;
 use crate::report::explain::{Detail, to_json, write_text};
-use crate::report::{Ink, Summary, json};
+use crate::report::{Ink, json};
 use crate::source::same_name;
 use clap::{ArgGroup, Args};
 use std::cmp::Reverse;
@@ -79,9 +79,7 @@ impl Explain {
         if has_failed {
             console.complain(&evaluator.problems(), None);
         }
-        let mut remarks = String::new();
-        Summary::write_games(&mut remarks, std::iter::once(creature.game), console.error_palette);
-        console.print_error(&remarks);
+        console.name_rules(creature.game);
         Ok(if has_failed { Status::Failed } else { Status::of_problems(&bestiary.problems) })
     }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod book;
 mod check;
 mod console;
+mod diff;
 mod explain;
 mod fmt;
 mod import;
@@ -33,6 +34,7 @@ enum Command {
     Show(show::Show),
     Check(check::Check),
     Explain(explain::Explain),
+    Diff(diff::Diff),
     Versus(versus::Versus),
     List(list::List),
     Import(import::Import),
@@ -52,6 +54,7 @@ pub fn run() -> ExitCode {
         Command::Show(show) => show.run(&mut console),
         Command::Check(check) => check.run(&mut console),
         Command::Explain(explain) => explain.run(&mut console),
+        Command::Diff(diff) => diff.run(&mut console),
         Command::Versus(versus) => versus.run(&mut console),
         Command::List(list) => list.run(&mut console),
         Command::Import(import) => import.run(&mut console),

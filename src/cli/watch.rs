@@ -2,7 +2,6 @@
 
 use super::{Console, Outcome, Status};
 use crate::project::{Disk, Files, Watcher};
-use crate::report::Ink;
 use clap::Args;
 use std::path::PathBuf;
 
@@ -32,9 +31,7 @@ impl Watch {
             if console.is_closed {
                 return Ok(Status::Done);
             }
-            let mut remark = String::new();
-            console.error_palette.write(&mut remark, Ink::Faint, "Watching for changes; Ctrl-C stops.");
-            console.print_error(&(remark + "\n"));
+            console.remark("Watching for changes; Ctrl-C stops.");
             watcher.wait()?;
         }
     }

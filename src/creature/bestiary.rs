@@ -90,6 +90,11 @@ impl<'s> Bestiary<'s> {
         self.bound_game(member).map(|(ancestry, _)| ancestry.game)
     }
 
+    /// The games that could be loaded.
+    pub fn games(&self) -> impl Iterator<Item = &'s Game> {
+        self.games.iter().flatten().map(|(ancestry, _)| ancestry.game)
+    }
+
     /// Binds a creature. If its game could not be loaded, the reason is not repeated here.
     pub fn creature(&self, member: usize) -> Result<Creature<'_>, Vec<Problem>> {
         let (script, index) = (self.script_of(member), self.members[member].1 as usize);

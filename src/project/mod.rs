@@ -5,11 +5,13 @@ mod built_in;
 mod files;
 mod formatting;
 mod games;
+mod git;
 mod init;
 mod library;
 mod scripts;
 pub mod snapshots;
 mod threads;
+mod versions;
 mod watch;
 
 pub use buffers::Buffers;
@@ -19,6 +21,7 @@ pub use games::{Games, RuleOptions};
 pub use init::{Start, init};
 pub use scripts::Scripts;
 pub use threads::{Advance, in_order, use_threads};
+pub use versions::{Past, Versions};
 pub use watch::Watcher;
 
 use crate::creature::{Bestiary, Choices};

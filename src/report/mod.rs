@@ -2,6 +2,8 @@
 
 pub mod book;
 pub mod coverage;
+pub mod diff;
+mod document;
 pub mod explain;
 pub mod json;
 pub mod listing;

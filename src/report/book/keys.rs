@@ -1,7 +1,7 @@
 //! The chapters on what a script may say, and on what is worked out from it.
 
-use super::document::{Document, Item, Words, text};
 use super::written;
+use crate::report::document::{Document, Item, Words, text};
 use crate::rulebook::{CREATURE, Definition, Game, Role, Scope, ScopeId, Stat, Type};
 use crate::source::title_case;
 use crate::syntax::one_line;

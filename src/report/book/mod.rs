@@ -1,14 +1,13 @@
 //! A game's reference. All of it comes from the compiled game, so it cannot drift from the rules.
 
-mod document;
 mod keys;
 mod tables;
 
+use super::document::{Document, Words, text};
 use crate::analysis::prices::Prices;
 use crate::rulebook::{CREATURE, Expr, Game};
 use crate::source::title_case;
 use crate::syntax::one_line;
-use document::{Document, Words, text};
 
 pub fn compile(game: &Game, prices: &[Prices]) -> Document {
     let mut book = Document { title: game.title.clone(), about: game.about.clone(), items: Vec::new() };

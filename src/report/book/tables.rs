@@ -1,7 +1,7 @@
 //! The chapter that holds a game's tables.
 
-use super::document::{Document, Words, text};
 use super::written;
+use crate::report::document::{Document, Words, text};
 use crate::rulebook::{CellId, Column, Game, RowId, TableId, Tables, Type};
 use crate::source::title_case;
 use crate::value::Kind;

@@ -17,6 +17,8 @@ pub(super) enum Item {
     Heading(usize, String),
     Paragraph(Words),
     Table(Vec<String>, Vec<Vec<Words>>),
+    /// Markdown leaves it out.
+    Figure(Markup),
 }
 
 #[derive(Clone)]
@@ -34,11 +36,12 @@ impl Document {
     pub fn markdown(&self) -> String {
         let mut out = format!("# {}\n", inline(&self.title));
         let about = Some(Item::Paragraph(text(&self.about))).filter(|_| !self.about.is_empty());
-        for item in about.iter().chain(&self.items) {
+        for item in about.iter().chain(&self.items).filter(|item| !matches!(item, Item::Figure(_))) {
             out.push('\n');
             match item {
                 Item::Heading(depth, title) => out.extend([&"#".repeat(*depth), " ", &inline(title), "\n"]),
                 Item::Paragraph(words) => out.extend([&at_line_start(words.markdown()), "\n"]),
+                Item::Figure(_) => {}
                 Item::Table(header, rows) => write_table(
                     &mut out,
                     header.iter().map(|heading| inline(heading)).collect(),
@@ -62,6 +65,7 @@ impl Document {
                     Item::Heading(_, title) => h4 { (printable(title)) },
                     Item::Paragraph(words) => p { (words.html()) },
                     Item::Table(header, rows) => (html_table(header, rows)),
+                    Item::Figure(figure) => (figure),
                 }
             } }
         };

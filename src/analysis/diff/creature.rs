@@ -1,0 +1,100 @@
+//! Compares one creature's stats and parts. Nothing is traced, or put into words, until something differs.
+
+use super::causes::Detective;
+use super::comparison::GamePair;
+use super::rules::ScopePair;
+use super::{PartChange, ProblemChange, RuleChange, Side, Sides, StatChange};
+use crate::creature::Creature;
+use crate::eval::{Evaluator, HolderId, NoTrace, Verdict};
+use crate::source::normal_name;
+use crate::value::Value;
+
+pub struct CreaturePair<'a> {
+    pub evaluators: Sides<Evaluator<'a, NoTrace>>,
+    pub detective: Detective<'a>,
+}
+
+impl<'a> CreaturePair<'a> {
+    pub fn compare<'s: 'a>(
+        pair: &'a GamePair<'s>,
+        rules: &'a [RuleChange],
+        creatures: Sides<Option<&'a Creature<'a>>>,
+    ) -> (Sides<Verdict>, PartChange<'s>, Vec<ProblemChange>) {
+        let evaluators = pair.games.map(Evaluator::new);
+        let mut both = Self { evaluators, detective: Detective::new(pair, rules, creatures) };
+        for (side, creature) in creatures.present() {
+            let root = both.evaluators[side].add(creature);
+            both.evaluators[side].finish(root);
+        }
+        let change = both.compare_holder(&pair.creature, Sides::each(|_| Some(0)));
+        let problems = both.compare_problems(&change);
+        (Sides::each(|side| both.evaluators[side].tally().verdict()), change, problems)
+    }
+
+    fn compare_holder<'s>(
+        &mut self,
+        scope: &ScopePair<'s>,
+        holder: Sides<Option<HolderId>>,
+    ) -> PartChange<'s> {
+        let only = holder.only().map(|(side, part)| (side, self.detective.of_part(side, part)));
+        let mut change = PartChange { kind: scope.key, only, ..PartChange::default() };
+        for &(key, slot) in &scope.stats {
+            let address = Sides::each(|side| holder[side].zip(slot[side]));
+            let values = Sides::each(|side| {
+                address[side].map_or(Value::BLANK, |(holder, slot)| self.evaluators[side].read(holder, slot))
+            });
+            if !self.are_equal(values) {
+                let figure = Sides::each(|side| self.evaluators[side].figure(values[side]));
+                let causes =
+                    change.only.as_ref().map_or_else(|| self.detective.of_stat(address), |it| it.1.clone());
+                change.stats.push(StatChange { key, figure, causes });
+            }
+        }
+        for kind in &scope.parts {
+            let parts = Sides::each(|side| {
+                holder[side]
+                    .zip(kind.scope[side])
+                    .map_or(0..0, |(holder, kind)| self.evaluators[side].parts(holder, kind))
+            });
+            let name = |side: Side, part: HolderId| &*self.evaluators[side].holders[part].block.name;
+            let in_step = parts.old.clone().zip(parts.new.clone());
+            if parts.old.len() == parts.new.len()
+                && in_step.clone().all(|(old, new)| name(Side::Old, old) == name(Side::New, new))
+            {
+                in_step.for_each(|(old, new)| self.add_part(&mut change, kind, Sides { old, new }.map(Some)));
+            } else {
+                let pairs =
+                    Sides::pair_up(|side| parts[side].clone(), |side, part| normal_name(name(side, part)));
+                pairs.into_iter().for_each(|part| self.add_part(&mut change, kind, part));
+            }
+        }
+        change
+    }
+
+    fn add_part<'s>(
+        &mut self,
+        owner: &mut PartChange<'s>,
+        kind: &ScopePair<'s>,
+        part: Sides<Option<HolderId>>,
+    ) {
+        let change = self.compare_holder(kind, part);
+        if let Some((side, part)) = part.present().next().filter(|_| !change.is_empty()) {
+            owner.parts.push(PartChange {
+                name: self.evaluators[side].holders[part].block.name.to_string(),
+                ..change
+            });
+        }
+    }
+
+    /// Rows and texts are indices into each side's own lists, so they are compared by their words.
+    #[inline]
+    fn are_equal(&self, values: Sides<Value>) -> bool {
+        if values.old.as_number().is_some() {
+            return !values.differ();
+        }
+        match Sides::each(|side| self.evaluators[side].text(values[side])).both() {
+            Some(words) => !words.differ(),
+            None => !Sides::each(|side| self.evaluators[side].figure(values[side])).differ(),
+        }
+    }
+}

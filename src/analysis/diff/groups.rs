@@ -1,0 +1,158 @@
+//! Sorts a diff's changes by cause, and puts equal ones together.
+
+use super::{CreatureChange, Diff, PartChange, ProblemChange, Side, Sides};
+use crate::diagnostic::Severity;
+use crate::value::{Figure, Number};
+use rustc_hash::FxHashMap;
+
+/// All that the same rule changes did.
+pub struct Group<'d> {
+    pub causes: &'d [usize],
+    pub moves: Vec<Move<'d>>,
+}
+
+/// One thing that changed in the same way for one or more creatures.
+pub struct Move<'d> {
+    pub subject: Subject<'d>,
+    pub shift: Shift<'d>,
+    pub cases: Vec<Case<'d>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Subject<'d> {
+    /// The kind of part, if it is a part's, and the stat's key.
+    Stat(Option<&'d str>, &'d str),
+    /// A kind of part.
+    Part(&'d str),
+    /// A problem's severity, as a word, and its code.
+    Problem(&'d str, &'d str),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Shift<'d> {
+    By(Number),
+    /// More or fewer dice of the same sides, and a change to their bonus.
+    Dice {
+        count: i64,
+        sides: u32,
+        bonus: i64,
+    },
+    /// Only this side has it.
+    Only(Side),
+    Replaced(&'d Sides<Option<Figure>>),
+}
+
+pub struct Case<'d> {
+    pub creature: &'d CreatureChange<'d>,
+    /// The part's name.
+    pub part: Option<&'d str>,
+    /// Only a stat has any.
+    pub figure: Option<&'d Sides<Option<Figure>>>,
+}
+
+#[derive(Default)]
+struct Sorter<'d>(FxHashMap<(&'d [usize], Subject<'d>, Shift<'d>), (usize, Vec<Case<'d>>)>);
+
+impl Diff<'_> {
+    /// Every change, but for the problems that changed a creature's verdict. In the order of the rule changes.
+    pub fn groups(&self) -> Vec<Group<'_>> {
+        let mut sorter = Sorter::default();
+        for creature in &self.changed {
+            sorter.add_part(creature, &creature.creature, None);
+            for change in creature.problems.iter().filter(|problem| !creature.is_decided_by(problem)) {
+                let subject = Subject::Problem(change.problem.severity.word(), &change.problem.code);
+                sorter.add(
+                    &change.causes,
+                    subject,
+                    Shift::Only(change.only),
+                    Case { creature, part: None, figure: None },
+                );
+            }
+        }
+        let mut moves: Vec<_> = sorter.0.into_iter().collect();
+        moves.sort_by_key(|&((causes, subject, shift), (first_met, _))| {
+            (causes, subject, shift.distance(), first_met)
+        });
+        let mut groups: Vec<Group> = Vec::new();
+        for ((causes, subject, shift), (_, cases)) in moves {
+            let next = Move { subject, shift, cases };
+            match groups.last_mut().filter(|group| group.causes == causes) {
+                Some(group) => group.moves.push(next),
+                None => groups.push(Group { causes, moves: vec![next] }),
+            }
+        }
+        groups
+    }
+}
+
+impl CreatureChange<'_> {
+    /// Whether the verdict changed, and this problem is a reason.
+    pub fn is_decided_by(&self, change: &ProblemChange) -> bool {
+        self.verdict.differ() && change.problem.severity >= Severity::Error
+    }
+}
+
+impl<'d> Sorter<'d> {
+    fn add_part(
+        &mut self,
+        creature: &'d CreatureChange<'d>,
+        change: &'d PartChange<'d>,
+        part: Option<&'d str>,
+    ) {
+        if let Some((side, causes)) = &change.only {
+            return self.add(
+                causes,
+                Subject::Part(change.kind),
+                Shift::Only(*side),
+                Case { creature, part, figure: None },
+            );
+        }
+        for stat in &change.stats {
+            let subject = Subject::Stat(part.map(|_| change.kind), stat.key);
+            self.add(
+                &stat.causes,
+                subject,
+                Shift::of(&stat.figure),
+                Case { creature, part, figure: Some(&stat.figure) },
+            );
+        }
+        change.parts.iter().for_each(|inner| self.add_part(creature, inner, Some(&inner.name)));
+    }
+
+    fn add(&mut self, causes: &'d [usize], subject: Subject<'d>, shift: Shift<'d>, case: Case<'d>) {
+        let met = self.0.len();
+        self.0.entry((causes, subject, shift)).or_insert((met, Vec::new())).1.push(case);
+    }
+}
+
+impl<'d> Shift<'d> {
+    fn of(figure: &'d Sides<Option<Figure>>) -> Self {
+        match (&figure.old, &figure.new) {
+            (Some(Figure::Number(old)), Some(Figure::Number(new))) => {
+                new.minus(*old).map_or(Self::Replaced(figure), Self::By)
+            }
+            (Some(Figure::Dice(old)), Some(Figure::Dice(new))) if old.sides == new.sides => Self::Dice {
+                count: i64::from(new.count) - i64::from(old.count),
+                sides: new.sides,
+                bonus: i64::from(new.bonus) - i64::from(old.bonus),
+            },
+            (None, _) => Self::Only(Side::New),
+            (_, None) => Self::Only(Side::Old),
+            _ => Self::Replaced(figure),
+        }
+    }
+
+    /// How far a number moved, or the mean of a roll.
+    pub fn distance(self) -> Option<Number> {
+        match self {
+            Self::By(distance) => Some(distance),
+            Self::Dice { count, sides, bonus } => {
+                Number::fraction(i128::from(count) * (i128::from(sides) + 1) + 2 * i128::from(bonus), 2).ok()
+            }
+            Self::Replaced(Sides { old: Some(Figure::Dice(old)), new: Some(Figure::Dice(new)) }) => {
+                new.average().ok()?.minus(old.average().ok()?).ok()
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! What a rule change does: the same scripts under two versions of the rules.
+//!
+//! [`Diff::between`] takes two bestiaries that are made from the same scripts and choices.
+//! For threads, give each a batch of a [`Comparison`].
+
+mod causes;
+mod comparison;
+mod creature;
+mod groups;
+mod problems;
+mod rules;
+mod shape;
+mod sides;
+mod tables;
+
+pub use comparison::Comparison;
+pub use groups::{Case, Group, Move, Shift, Subject};
+pub use sides::{Side, Sides};
+
+use crate::creature::Bestiary;
+use crate::diagnostic::Problem;
+use crate::eval::Verdict;
+use crate::source::Place;
+use crate::value::Figure;
+use smallvec::SmallVec;
+
+/// Indices into [`Diff::rules`], in order.
+pub type Causes = SmallVec<[usize; 2]>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Diff<'s> {
+    pub rules: Vec<RuleChange>,
+    /// The creatures whose game could be loaded on both sides.
+    pub compared: usize,
+    /// In the order of the scripts.
+    pub changed: Vec<CreatureChange<'s>>,
+    /// Those that neither side can read, each with its first problem.
+    pub unreadable: Vec<(String, Problem)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleChange {
+    /// `sizes.Large.health`, `rulings.power rounding`, `power.roll`, or a check's code.
+    pub name: String,
+    pub kind: RuleKind,
+    pub game: String,
+    /// What each side says. One that lacks it says nothing.
+    pub says: Sides<Option<Figure>>,
+    /// Where the new side has it, or else the old.
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleKind {
+    Table,
+    Column,
+    Row,
+    Cell,
+    Ruling,
+    Part,
+    Input,
+    /// A stat, a let or a function.
+    Definition,
+    Check,
+    /// Something that every creature starts with.
+    Start,
+    /// A row's name or aliases, or a column's type.
+    Wording,
+    /// The order of rows, which is no change unless a formula depends on it.
+    Order,
+}
+
+#[derive(Clone, Debug)]
+pub struct CreatureChange<'s> {
+    pub game: &'s str,
+    pub place: Place,
+    pub verdict: Sides<Verdict>,
+    /// If a side cannot read its script, this has a name and nothing else.
+    pub creature: PartChange<'s>,
+    pub problems: Vec<ProblemChange>,
+}
+
+/// What changed in a creature, or in one of its parts.
+#[derive(Clone, Debug, Default)]
+pub struct PartChange<'s> {
+    /// The kind of part, in `snake_case`.
+    pub kind: &'s str,
+    pub name: String,
+    /// If only one side has it: which, and why.
+    pub only: Option<(Side, Causes)>,
+    pub stats: Vec<StatChange<'s>>,
+    pub parts: Vec<PartChange<'s>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct StatChange<'s> {
+    pub key: &'s str,
+    /// A side on which it does not apply has none.
+    pub figure: Sides<Option<Figure>>,
+    pub causes: Causes,
+}
+
+/// A problem that only one side has.
+#[derive(Clone, Debug)]
+pub struct ProblemChange {
+    pub only: Side,
+    pub problem: Problem,
+    pub causes: Causes,
+}
+
+impl<'s> Diff<'s> {
+    pub fn between(old: &Bestiary<'s>, new: &Bestiary<'s>) -> Self {
+        let comparison = Comparison::new(old, new);
+        let mut diff = comparison.start();
+        diff.add(comparison.batch(0..new.len()));
+        diff
+    }
+
+    /// Adds the creatures of a later batch.
+    pub fn add(&mut self, batch: Self) {
+        self.compared += batch.compared;
+        self.changed.extend(batch.changed);
+        self.unreadable.extend(batch.unreadable);
+    }
+
+    /// The rule changes to report, each with how many creatures it changed.
+    pub fn rule_changes(&self) -> Vec<(&RuleChange, usize)> {
+        let mut counts = vec![0; self.rules.len()];
+        for change in &self.changed {
+            let mut causes = Causes::new();
+            change.problems.iter().for_each(|problem| causes::merge(&mut causes, &problem.causes));
+            change.creature.gather_causes(&mut causes);
+            causes.into_iter().for_each(|cause| counts[cause] += 1);
+        }
+        self.rules
+            .iter()
+            .zip(counts)
+            .filter(|(rule, count)| rule.kind != RuleKind::Order || *count > 0)
+            .collect()
+    }
+
+    /// Whether some creature cannot be read or worked out under the new rules.
+    pub fn has_unreadable(&self) -> bool {
+        !self.unreadable.is_empty()
+            || self.changed.iter().any(|change| change.verdict.new == Verdict::Unreadable)
+    }
+}
+
+impl PartChange<'_> {
+    fn is_empty(&self) -> bool {
+        self.only.is_none() && self.stats.is_empty() && self.parts.is_empty()
+    }
+
+    fn gather_causes(&self, all: &mut Causes) {
+        let own =
+            self.stats.iter().map(|stat| &stat.causes).chain(self.only.as_ref().map(|(_, causes)| causes));
+        own.for_each(|causes| causes::merge(all, causes));
+        self.parts.iter().for_each(|part| part.gather_causes(all));
+    }
+}

@@ -1,0 +1,261 @@
+//! Finds what differs between two versions of a game, and marks it so that a trace can be searched for it.
+
+use super::{Causes, RuleChange, RuleKind, Side, Sides};
+use crate::rulebook::{CREATURE, CellId, Definition, DefinitionId, Game, RowId, ScopeId, Stat};
+use crate::source::{Place, Span, normal_name};
+use crate::syntax::script::Entry;
+use crate::syntax::{gist, one_line};
+use crate::value::Figure;
+use rustc_hash::FxHashMap;
+
+/// Something in one version of a game that an evaluation can read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Cell(CellId),
+    Row(RowId),
+    Ruling(usize),
+    Definition(DefinitionId),
+    Slot(ScopeId, usize),
+    Check(usize),
+    Part(ScopeId),
+}
+
+/// For one side, the changes that touch each thing.
+#[derive(Default)]
+pub struct Marks {
+    pub things: FxHashMap<Mark, Causes>,
+    /// The entries of `every creature`.
+    pub starts: Vec<(Place, usize)>,
+}
+
+/// The creature, or a kind of part, with its stats matched by name.
+pub struct ScopePair<'s> {
+    pub key: &'s str,
+    pub scope: Sides<Option<ScopeId>>,
+    pub stats: Vec<(&'s str, Sides<Option<usize>>)>,
+    pub parts: Vec<ScopePair<'s>>,
+}
+
+pub struct RuleFinder<'c, 's> {
+    pub games: Sides<&'s Game>,
+    pub changes: &'c mut Vec<RuleChange>,
+    pub marks: Sides<Marks>,
+}
+
+/// What one side says about a rule, and where.
+pub type Saying<'p> = (Figure, &'p Place);
+
+impl<'s> RuleFinder<'_, 's> {
+    pub fn compare_all(&mut self) -> ScopePair<'s> {
+        self.compare_tables();
+        self.compare_rulings();
+        self.compare_starts();
+        let games = self.games;
+        let matchups = games.map(|game| game.matchup.as_ref().map(|matchup| matchup.scope));
+        let creature = self.compare_scope(Sides::each(|_| Some(CREATURE)), "");
+        self.compare_scope(matchups, "matchup.");
+        creature
+    }
+
+    /// Lists a change, and gives its index.
+    pub fn record(&mut self, kind: RuleKind, name: String, sayings: Sides<Option<Saying>>) -> usize {
+        let place = sayings.new.as_ref().or(sayings.old.as_ref()).map(|(_, place)| (*place).clone());
+        let (game, says) =
+            (self.games.new.name().to_owned(), sayings.map(|saying| saying.map(|(says, _)| says)));
+        self.changes.extend(place.map(|place| RuleChange { name, kind, game, says, place }));
+        self.changes.len() - 1
+    }
+
+    pub fn mark(&mut self, change: usize, things: Sides<Option<usize>>, mark: impl Fn(usize) -> Mark) {
+        things.present().for_each(|(side, thing)| self.mark_one(change, side, mark(thing)));
+    }
+
+    pub fn mark_one(&mut self, change: usize, side: Side, mark: Mark) {
+        self.marks[side].things.entry(mark).or_default().push(change);
+    }
+
+    fn compare_rulings(&mut self) {
+        let games = self.games;
+        let ruling = |side: Side, index: usize| &games[side].rulings[index];
+        for pair in Sides::pair_up(
+            |side| 0..games[side].rulings.len(),
+            |side, it| normal_name(&ruling(side, it).name),
+        ) {
+            let answers = Sides::each(|side| games[side].tables.figure(ruling(side, pair[side]?).answer));
+            if let Some((side, index)) = pair.present().next().filter(|_| answers.differ()) {
+                let sayings =
+                    Sides::each(|side| Some((answers[side].clone()?, &ruling(side, pair[side]?).place)));
+                let change =
+                    self.record(RuleKind::Ruling, format!("rulings.{}", ruling(side, index).name), sayings);
+                self.mark(change, pair, Mark::Ruling);
+            }
+        }
+    }
+
+    fn compare_starts(&mut self) {
+        let games = self.games;
+        let entries = |side: Side| games[side].beginning.iter().flat_map(|piece| piece.entries());
+        let name = |entry: Entry| {
+            entry
+                .labels()
+                .fold(format!("every creature.{}", entry.key()), |name, label| name + "." + &label.value())
+        };
+        let unmatched: Vec<_> = Sides::pair_up(entries, |_, entry| entry_gist(entry))
+            .into_iter()
+            .filter_map(Sides::only)
+            .collect();
+        let of_side = |side| unmatched.iter().filter(move |(own, _)| *own == side).map(|&(_, entry)| entry);
+        for pair in Sides::pair_up(of_side, |_, entry| normal_name(&name(entry)).into_owned()) {
+            let places = pair.map_present(|_, entry| entry.place(entry.span()));
+            let name = pair.present().next().map(|(_, entry)| name(entry)).unwrap_or_default();
+            let change =
+                self.record(RuleKind::Start, name, Sides::each(|side| places[side].as_ref().map(written)));
+            for side in Side::BOTH {
+                self.marks[side].starts.extend(places[side].clone().map(|place| (place, change)));
+            }
+        }
+    }
+
+    /// `path` stands before the names of what is in the scope: nothing, or `power.`.
+    fn compare_scope(&mut self, scope: Sides<Option<ScopeId>>, path: &str) -> ScopePair<'s> {
+        let games = self.games;
+        let of = move |side: Side| scope[side].map(|scope| &games[side].scopes[scope]);
+        let heads = scope.map_present(|side, scope| part_head(games[side], scope));
+        if heads.differ() {
+            let sayings =
+                Sides::each(|side| Some((Figure::Text(heads[side].clone()?), of(side)?.place.as_ref()?)));
+            let change = self.record(RuleKind::Part, path.trim_end_matches('.').to_owned(), sayings);
+            self.mark(change, scope, Mark::Part);
+        }
+        let stats = Sides::pair_up(|side| of(side).into_iter().flat_map(|it| &it.stats), |_, stat| &stat.key);
+        if let Some(scope) = scope.both() {
+            self.compare_definitions(scope, path);
+            stats.iter().for_each(|&stat| self.compare_stat(scope, stat, path));
+            self.compare_checks(scope, path);
+        }
+        let key = |side: Side, scope: ScopeId| &*games[side].scopes[scope].key;
+        let key_of =
+            |pair: Sides<Option<ScopeId>>| pair.present().next().map_or("", |(side, it)| key(side, it));
+        let parts = Sides::pair_up(|side| of(side).into_iter().flat_map(|it| it.parts.iter().copied()), key);
+        ScopePair {
+            key: key_of(scope),
+            scope,
+            stats: stats
+                .into_iter()
+                .filter_map(|pair| {
+                    Some((&*pair.present().next()?.1.key, pair.map_present(|_, stat| stat.slot)))
+                })
+                .collect(),
+            parts: parts
+                .into_iter()
+                .map(|part| self.compare_scope(part, &format!("{path}{}.", key_of(part))))
+                .collect(),
+        }
+    }
+
+    fn compare_definitions(&mut self, scope: Sides<ScopeId>, path: &str) {
+        let games = self.games;
+        let definition = |side: Side, id: DefinitionId| &games[side].definitions[id];
+        let own = |side: Side| {
+            (0..games[side].definitions.len()).filter(move |&id| definition(side, id).scope == scope[side])
+        };
+        for pair in Sides::pair_up(own, |side, id| identity(definition(side, id))) {
+            let definitions = pair.map_present(definition);
+            let (Some((_, latest)), both) = (definitions.present().next(), definitions.both()) else {
+                continue;
+            };
+            if both.is_some_and(|both| says_the_same(both.map(|it| &it.place))) {
+                continue;
+            }
+            // Where only the formula differs, the words before it would be noise.
+            let is_formula_only = both.is_some_and(|both| !both.map(head_of).differ());
+            let sayings = definitions.map_present(|_, it| {
+                written(it.body.as_ref().filter(|_| is_formula_only).map_or(&it.place, |body| &body.place))
+            });
+            let kind = if latest.is_input() { RuleKind::Input } else { RuleKind::Definition };
+            let change = self.record(kind, format!("{path}{}", latest.name), sayings);
+            self.mark(change, pair, Mark::Definition);
+        }
+    }
+
+    /// House rules can remove one of the stats that are made for each row, and change no definition or row.
+    fn compare_stat(&mut self, scope: Sides<ScopeId>, stat: Sides<Option<&Stat>>, path: &str) {
+        let Some((side, stat)) = stat.only() else { return };
+        let slot = &self.games[side].scopes[scope[side]].slots[stat.slot];
+        let mut marks = slot.row.map(Mark::Row).into_iter().chain([Mark::Definition(slot.definition)]);
+        let is_sure =
+            |causes: &Causes| causes.iter().any(|&cause| !self.changes[cause].kind.is_last_resort());
+        if !marks.any(|mark| self.marks[side].things.get(&mark).is_some_and(is_sure)) {
+            let mut sayings = Sides::default();
+            sayings[side] = Some(written(&self.games[side].definitions[slot.definition].place));
+            let change = self.record(RuleKind::Definition, format!("{path}{}", stat.key), sayings);
+            self.mark_one(change, side, Mark::Slot(scope[side], stat.slot));
+        }
+    }
+
+    /// Several checks may share a code, so those that say the same are set aside first.
+    fn compare_checks(&mut self, scope: Sides<ScopeId>, path: &str) {
+        let games = self.games;
+        let check = |side: Side, index: usize| &games[side].checks[index];
+        let mut left = Sides::each(|side| games[side].scopes[scope[side]].checks.clone());
+        for key in [|place: &Place| place.text().to_owned(), gist] {
+            let pairs =
+                Sides::pair_up(|side| left[side].clone(), |side, index| key(&check(side, index).place));
+            left = Sides::each(|side| {
+                pairs.iter().filter(|it| it.both().is_none()).filter_map(|it| it[side]).collect()
+            });
+        }
+        for pair in Sides::pair_up(|side| left[side].clone(), |side, index| &check(side, index).code) {
+            let checks = pair.map_present(check);
+            let conditions = Sides::each(|side| Some(&checks[side]?.condition.as_ref()?.place));
+            let conditions = conditions.both().filter(|&both| !says_the_same(both));
+            let sayings =
+                checks.map_present(|side, it| written(conditions.map_or(&it.place, |both| both[side])));
+            let code = checks.present().next().map_or("", |(_, check)| &check.code);
+            let change = self.record(RuleKind::Check, format!("{path}{code}"), sayings);
+            self.mark(change, pair, Mark::Check);
+        }
+    }
+}
+
+impl RuleKind {
+    /// These touch much and seldom matter, so they are causes only where nothing else is.
+    pub(super) fn is_last_resort(self) -> bool {
+        matches!(self, Self::Wording | Self::Order)
+    }
+}
+
+pub fn says_the_same(places: Sides<&Place>) -> bool {
+    !places.map(Place::text).differ() || !places.map(gist).differ()
+}
+
+fn written(place: &Place) -> Saying<'_> {
+    (Figure::Text(one_line(place.text())), place)
+}
+
+/// An input may share its name with a stat.
+fn identity(definition: &Definition) -> (bool, String) {
+    (definition.is_input(), normal_name(&definition.name).into_owned())
+}
+
+/// All of a definition but its formula.
+fn head_of(Definition { place, body, .. }: &Definition) -> String {
+    let end = body.as_ref().map_or(place.span.end, |body| body.place.span.start);
+    let head = one_line(place.source.slice(Span { end, ..place.span }));
+    head.trim_start_matches("replace ").to_owned()
+}
+
+/// `attack(mode, realm) at most once`
+fn part_head(game: &Game, scope: ScopeId) -> String {
+    let scope = &game.scopes[scope];
+    let phrase: Vec<_> =
+        scope.phrase.iter().map(|&input| normal_name(&game.definitions[input].name)).collect();
+    let phrase = if phrase.is_empty() { String::new() } else { format!("({})", phrase.join(", ")) };
+    format!("{}{phrase}{}", scope.key, if scope.once { " at most once" } else { "" })
+}
+
+fn entry_gist(entry: Entry) -> String {
+    let mut inside: Vec<String> = entry.labels().chain(entry.entries()).map(entry_gist).collect();
+    inside.sort();
+    format!("{}: {} {{{}}}", normal_name(entry.key()), one_line(&entry.value()), inside.join("\n"))
+}

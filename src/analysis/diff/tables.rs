@@ -1,0 +1,200 @@
+//! Finds the tables, columns, rows and cells that differ. All are matched by name, never by position.
+
+use super::rules::{Mark, RuleFinder, says_the_same};
+use super::{RuleKind, Side, Sides};
+use crate::rulebook::{CellId, Column, RowId, TableId, Tables, Type, row_key};
+use crate::source::{Place, normal_name, same_name};
+use crate::syntax::one_line;
+use crate::value::{Figure, Kind};
+use std::collections::BTreeSet;
+
+/// How the cells of two versions of one table's rows correspond.
+struct Columns {
+    /// Offsets within a row. If the column holds a table, with how its cells correspond in turn.
+    shared: Vec<(Sides<usize>, Option<Columns>)>,
+    /// The cells of a column that is a change itself: the side, the offset and the change.
+    marked: Vec<(Side, usize, usize)>,
+}
+
+impl<'s> RuleFinder<'_, 's> {
+    pub(super) fn compare_tables(&mut self) {
+        let all = self.tables();
+        let table = |side: Side, id: TableId| &all[side].tables[id];
+        for pair in Sides::pair_up(|side| all[side].declared(), |side, id| normal_name(&table(side, id).name))
+        {
+            if let Some(both) = pair.both() {
+                let declared = table(Side::New, both.new);
+                let columns = self.compare_columns(both, &declared.name);
+                self.compare_rows(
+                    Sides::each(|side| all[side].rows_of(both[side])),
+                    &columns,
+                    &declared.name,
+                );
+            } else if let Some((side, id)) = pair.only() {
+                let sayings = pair.map_present(|side, id| {
+                    (names(all[side], all[side].rows_of(id)), &table(side, id).place)
+                });
+                let change = self.record(RuleKind::Table, table(side, id).name.clone(), sayings);
+                all[side].rows_of(id).iter().for_each(|&row| self.mark_one(change, side, Mark::Row(row)));
+            }
+        }
+    }
+
+    fn tables(&self) -> Sides<&'s Tables> {
+        self.games.map(|game| &game.tables)
+    }
+
+    fn compare_columns(&mut self, table: Sides<TableId>, path: &str) -> Columns {
+        let (all, games) = (self.tables(), self.games);
+        let mut columns = Columns { shared: Vec::new(), marked: Vec::new() };
+        let keys =
+            |side: Side, column: &Column| column.keys.map(|keys| normal_name(&all[side].tables[keys].name));
+        let inner = |side: Side, column: &Column| match column.kind {
+            Type::Rows(inner) if all[side].tables[inner].list.is_none() => Some(inner),
+            _ => None,
+        };
+        let identity = |side, column: &'s Column| {
+            (normal_name(&column.name), keys(side, column), inner(side, column).is_some())
+        };
+        for pair in Sides::pair_up(|side| &all[side].tables[table[side]].columns, identity) {
+            let path = format!("{path}.{}", pair.present().next().map_or("", |(_, column)| &column.name));
+            let kinds = pair
+                .map_present(|side, column| (Figure::Text(column.kind.describe(games[side])), &column.place));
+            let key_rows = |side: Side| pair[side].and_then(|it| it.keys).map(|keys| all[side].rows_of(keys));
+            if Sides::each(|side| kinds[side].as_ref().map(|(kind, _)| kind)).differ() {
+                let kind = if pair.both().is_some() { RuleKind::Wording } else { RuleKind::Column };
+                let change = self.record(kind, path.clone(), kinds);
+                for (side, column) in pair.present() {
+                    let cells = 0..key_rows(side).map_or(1, <[RowId]>::len);
+                    columns.marked.extend(cells.map(|cell| (side, column.offset + cell, change)));
+                }
+            }
+            let Some(both) = pair.both() else { continue };
+            if let Some(rows) = Sides::each(key_rows).both() {
+                // The cells for a key that one side lacks are read only through that key, which is a change.
+                let keyed = pair_rows(all, rows).into_iter().filter_map(Sides::both);
+                let offsets = keyed
+                    .map(|key| Sides::each(|side| both[side].offset + all[side].rows[key[side]].position));
+                columns.shared.extend(offsets.map(|offsets| (offsets, None)));
+            } else {
+                let inner = Sides::each(|side| inner(side, both[side])).both();
+                columns
+                    .shared
+                    .push((both.map(|it| it.offset), inner.map(|inner| self.compare_columns(inner, &path))));
+            }
+        }
+        columns
+    }
+
+    fn compare_rows(&mut self, rows: Sides<&[RowId]>, columns: &Columns, path: &str) {
+        let (all, pairs) = (self.tables(), pair_rows(self.tables(), rows));
+        for &pair in &pairs {
+            if let Some(both) = pair.both() {
+                self.compare_row(both, columns);
+            } else if let Some((side, row)) = pair.only() {
+                let sayings =
+                    pair.map_present(|side, row| (cells_of(all[side], row), &all[side].rows[row].place));
+                let change = self.record(RuleKind::Row, all[side].row_path(row), sayings);
+                self.mark(change, pair, Mark::Row);
+            }
+        }
+        if !pairs.iter().filter_map(|pair| pair.both()).is_sorted_by_key(|both| both.old) {
+            let sayings = Sides::each(|side| {
+                Some((names(all[side], rows[side]), &all[side].rows[rows[side][0]].place))
+            });
+            let change = self.record(RuleKind::Order, format!("the order of {path}"), sayings);
+            pairs.into_iter().for_each(|pair| self.mark(change, pair, Mark::Row));
+        }
+    }
+
+    fn compare_row(&mut self, ids: Sides<RowId>, columns: &Columns) {
+        let all = self.tables();
+        let row = Sides::each(|side| &all[side].rows[ids[side]]);
+        let spellings =
+            row.map(|row| (&row.name, row.aliases.iter().map(|it| row_key(it)).collect::<BTreeSet<_>>()));
+        if spellings.differ() {
+            let sayings = row.map(|row| {
+                let names: Vec<&str> =
+                    std::iter::once(&row.name).chain(&row.aliases).map(String::as_str).collect();
+                Some((Figure::Text(names.join(" or ")), &row.place))
+            });
+            let change = self.record(RuleKind::Wording, all.new.row_path(ids.new), sayings);
+            self.mark(change, ids.map(Some), Mark::Row);
+        }
+        for &(side, offset, change) in &columns.marked {
+            self.mark_one(change, side, Mark::Cell(row[side].first_cell + offset));
+        }
+        for (offset, inner) in &columns.shared {
+            let cell = Sides::each(|side| row[side].first_cell + offset[side]);
+            match inner {
+                Some(inner) => {
+                    let rows = Sides::each(|side| listed(all[side], cell[side]).unwrap_or_default());
+                    self.compare_rows(rows, inner, &all.new.cell_path(cell.new));
+                }
+                None => self.compare_cell(cell),
+            }
+        }
+    }
+
+    fn compare_cell(&mut self, cell: Sides<CellId>) {
+        let all = self.tables();
+        let values = Sides::each(|side| all[side].cells[cell[side]]);
+        if values.old.as_number().is_some() && !values.differ() {
+            return;
+        }
+        let figures = Sides::each(|side| cell_figure(all[side], cell[side]));
+        let formulas = Sides::each(|side| formula(all[side], cell[side])).both();
+        let rows =
+            Sides::each(|side| values[side].index(Kind::Row).map(|row| &all[side].rows[row].name)).both();
+        let lists = Sides::each(|side| listed(all[side], cell[side])).both();
+        if !figures.differ()
+            || formulas.is_some_and(says_the_same)
+            || rows.is_some_and(|it| same_name(it.old, it.new))
+        {
+            return;
+        }
+        let is_order =
+            lists.is_some_and(|lists| pair_rows(all, lists).iter().all(|pair| pair.both().is_some()));
+        let sayings = Sides::each(|side| {
+            let blank = || Figure::Text("nothing".to_owned());
+            Some((figures[side].clone().unwrap_or_else(blank), all[side].cell_place(cell[side])))
+        });
+        let kind = if is_order { RuleKind::Order } else { RuleKind::Cell };
+        let change = self.record(kind, all.new.cell_path(cell.new), sayings);
+        self.mark(change, cell.map(Some), Mark::Cell);
+    }
+}
+
+fn pair_rows(all: Sides<&Tables>, rows: Sides<&[RowId]>) -> Vec<Sides<Option<RowId>>> {
+    Sides::pair_up(|side| rows[side].iter().copied(), |side, row| row_key(&all[side].rows[row].name))
+}
+
+fn names(tables: &Tables, rows: &[RowId]) -> Figure {
+    Figure::Text(rows.iter().map(|&row| &*tables.rows[row].name).collect::<Vec<_>>().join(", "))
+}
+
+fn listed(tables: &Tables, cell: CellId) -> Option<&[RowId]> {
+    Some(&tables.lists[tables.cells[cell].index(Kind::Rows)?].rows)
+}
+
+fn formula(tables: &Tables, cell: CellId) -> Option<&Place> {
+    Some(&tables.formulas[tables.cells[cell].index(Kind::Formula)?].body.as_ref()?.place)
+}
+
+/// A blank cell, or an empty list, has none.
+fn cell_figure(tables: &Tables, cell: CellId) -> Option<Figure> {
+    let written =
+        formula(tables, cell).map(|formula| Figure::Text(format!("= {}", one_line(formula.text()))));
+    written.or_else(|| tables.figure(tables.cells[cell])).filter(|_| listed(tables, cell) != Some(&[]))
+}
+
+/// The cells that a row writes out: `rank: 3, rolled: no`.
+fn cells_of(tables: &Tables, row: RowId) -> Figure {
+    let (first, path) = (tables.rows[row].first_cell, tables.row_path(row));
+    let cells = (first..first + tables.tables[tables.rows[row].table].width)
+        .filter(|&cell| tables.cell_places[cell].is_some() || listed(tables, cell).is_some())
+        .filter_map(|cell| {
+            Some(format!("{}: {}", &tables.cell_path(cell)[path.len() + 1..], cell_figure(tables, cell)?))
+        });
+    Figure::Text(cells.collect::<Vec<_>>().join(", "))
+}

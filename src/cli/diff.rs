@@ -1,0 +1,151 @@
+//! `statwright diff`
+
+use super::arguments::{Picks, Sources};
+use super::watch::Watch;
+use super::{Console, Failure, Outcome, Status};
+use crate::analysis::diff::{self, Comparison};
+use crate::diagnostic::{Problem, Severity};
+use crate::project::{Files, Past, Versions};
+use crate::report::Ink;
+use crate::report::diff::{Outline, json, summary};
+use clap::{Args, ValueEnum};
+use std::path::PathBuf;
+
+/// Show what a rule change does to the creatures, and why
+///
+/// The old rules are those of --since or --old-rules. With neither, they are today's rules without
+/// --set and --ruling, or else those of the latest commit. Both sides read today's scripts.
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  statwright diff\n  statwright diff bestiary --set sizes.Large.health=2\n  \
+                        statwright diff --since main --format markdown"
+)]
+pub struct Diff {
+    #[command(flatten)]
+    sources: Sources,
+    /// Take the old rules from this git revision
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+    /// Take the old rules from this folder of games
+    #[arg(long, value_name = "DIR", conflicts_with = "since")]
+    old_rules: Option<PathBuf>,
+    #[command(flatten)]
+    picks: Picks,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// List every change and every creature, however many
+    #[arg(long)]
+    all: bool,
+    /// End with status 1 if a creature changed
+    #[arg(long)]
+    exit_code: bool,
+    #[command(flatten)]
+    watch: Watch,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
+    Html,
+}
+
+impl Diff {
+    pub fn run(&self, console: &mut Console) -> Outcome {
+        self.watch.run(console, &self.sources.paths, |console, files| self.run_once(console, files))
+    }
+
+    fn run_once(&self, console: &mut Console, files: &dyn Files) -> Outcome {
+        console.speaks_json = self.format == Format::Json;
+        let (options, choices) = (self.sources.rules.options()?, self.picks.choices()?);
+        let past = match (&self.since, &self.old_rules) {
+            (Some(revision), _) => Past::Revision(revision),
+            (_, Some(folder)) => Past::Folder(folder),
+            _ if options.tweaks.is_empty() => Past::Revision("HEAD"),
+            _ => Past::Present,
+        };
+        let versions = Versions::open(files, &self.sources.paths, &options, past)?;
+        let [old, new] =
+            [&versions.old, &versions.new].map(|games| games.bestiary(&versions.scripts, &choices));
+        let (comparison, problems) = (Comparison::new(&old, &new), problems_of(&old.problems, &new.problems));
+        if comparison.games().next().is_none() && Status::of_problems(&problems) == Status::Failed {
+            return Err(Failure::Problems(problems));
+        }
+        let mut diff = comparison.start();
+        console.in_order(
+            new.len(),
+            |batch| comparison.batch(batch),
+            |_, batch| {
+                diff.add(batch);
+                Ok(())
+            },
+        )?;
+        console.complain(&problems, None);
+        self.print(console, &diff, &comparison, &problems, past)?;
+        Ok(Status::of_problems(&problems).max(match diff.changed.is_empty() {
+            _ if diff.has_unreadable() => Status::Failed,
+            false if self.exit_code => Status::Found,
+            _ => Status::Done,
+        }))
+    }
+
+    fn print(
+        &self,
+        console: &mut Console,
+        diff: &diff::Diff,
+        comparison: &Comparison,
+        problems: &[Problem],
+        past: Past,
+    ) -> Result<(), Failure> {
+        let (mut out, notes, palette) = (String::new(), name_rules(comparison, past), console.palette);
+        let document = || {
+            let troubles = problems.iter().take(crate::limits::PROBLEMS_PRINTED).map(Problem::to_string);
+            Outline::new(diff, self.all).document(&notes.iter().cloned().chain(troubles).collect::<Vec<_>>())
+        };
+        match self.format {
+            Format::Text => {
+                Outline::new(diff, self.all).write_text(&mut out, palette);
+                console.write_omitted(&mut out);
+                let has_broken = diff.changed.iter().any(|change| change.verdict.new > change.verdict.old);
+                let last = (if has_broken { Ink::Bad } else { Ink::Strong }, summary(diff));
+                for (ink, line) in notes.into_iter().map(|note| (Ink::Faint, note)).chain([last]) {
+                    palette.write(&mut out, ink, &line);
+                    out.push('\n');
+                }
+                return console.print(&out);
+            }
+            Format::Json => json::write_diff(&mut out, diff, comparison.games(), problems),
+            Format::Markdown => out = document().markdown(),
+            Format::Html => out = document().html(),
+        }
+        console.print(&out)?;
+        notes.iter().chain([&summary(diff)]).for_each(|line| console.remark(line));
+        Ok(())
+    }
+}
+
+/// The new side's problems, and those of the old that spoil the comparison.
+fn problems_of(old: &[Problem], new: &[Problem]) -> Vec<Problem> {
+    let known: rustc_hash::FxHashSet<String> = new.iter().map(Problem::to_string).collect();
+    let matters = |problem: &&Problem| problem.severity == Severity::Fatal || problem.place().is_none();
+    new.iter()
+        .chain(old.iter().filter(matters).filter(|it| !known.contains(&it.to_string())))
+        .cloned()
+        .collect()
+}
+
+/// A line for each game, which says where each side's rules came from.
+fn name_rules(comparison: &Comparison, past: Past) -> Vec<String> {
+    let line = |games: diff::Sides<&crate::Game>| {
+        let (name, old, new) = (games.new.name(), games.old.origin(), games.new.origin());
+        match past {
+            Past::Revision(revision) if old == new => format!("rules for {name}: {new}, since {revision}"),
+            Past::Present => format!("rules for {name}: {new}"),
+            Past::Revision(revision) => format!("rules for {name}: {new}; at {revision}: {old}"),
+            Past::Folder(_) => format!("rules for {name}: {new}; old rules: {old}"),
+        }
+    };
+    comparison.games().map(line).collect()
+}

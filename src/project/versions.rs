@@ -1,0 +1,128 @@
+//! One set of scripts, with an old and a new version of the rules.
+
+use super::files::{absolute, relative, shown};
+use super::games::{LoadedGame, Location};
+use super::git::Revision;
+use super::{Files, Games, RuleOptions, Scripts};
+use crate::diagnostic::{Code, Problem, Severity, quote};
+use std::path::{Path, PathBuf};
+
+/// Where the old rules are.
+#[derive(Clone, Copy)]
+pub enum Past<'a> {
+    Revision(&'a str),
+    /// A folder of games.
+    Folder(&'a Path),
+    /// They are the rules of today, without `--set` and `--ruling`.
+    Present,
+}
+
+pub struct Versions {
+    pub scripts: Scripts,
+    /// Its problems also say where the old side is not what was asked for.
+    pub old: Games,
+    pub new: Games,
+}
+
+impl Versions {
+    pub fn open(
+        files: &dyn Files,
+        paths: &[PathBuf],
+        options: &RuleOptions,
+        past: Past,
+    ) -> Result<Self, Problem> {
+        let mut scripts = Scripts::read(files, paths);
+        if let Past::Folder(old) = past {
+            scripts.game_folders.retain(|folder| !absolute(folder).starts_with(absolute(old)));
+        }
+        let new = Games::load(files, &scripts, options);
+        let untweaked = RuleOptions { folder: options.folder.clone(), tweaks: Vec::new() };
+        let mut versions = Self { scripts, old: Games::default(), new };
+        match past {
+            Past::Revision(name) => versions.load_revision(name, &untweaked)?,
+            Past::Folder(folder) => versions.load_folder(files, folder)?,
+            Past::Present => versions.old = Games::load(files, &versions.scripts, &untweaked),
+        }
+        Ok(versions)
+    }
+
+    fn load_revision(&mut self, name: &str, options: &RuleOptions) -> Result<(), Problem> {
+        let mut folders: Vec<&Path> = self.new.loaded.iter().flat_map(folders_of).collect();
+        let scripts = self.scripts.paths.first().and_then(|script| script.parent());
+        let revision = Revision::open(folders.first().copied().or(scripts).unwrap_or(Path::new("")), name)?;
+        self.scripts.game_folders.retain(|folder| !revision.list(folder).is_empty());
+        self.old = Games::load(&revision, &self.scripts, options);
+        folders.sort();
+        folders.dedup();
+        for folder in folders {
+            let game = folder.file_name().unwrap_or_default().to_string_lossy();
+            let stand_in =
+                self.old.iter().find(|old| old.builds_on(&game)).map(|old| old.origin().to_owned());
+            let folder_name = shown(&relative(folder));
+            self.old.problems.push(match stand_in {
+                _ if !revision.covers(folder) => warning(format!(
+                    "{folder_name} is outside the repository, so both sides read it as it is now"
+                )),
+                _ if !revision.list(folder).is_empty() => continue,
+                Some(origin) => {
+                    warning(format!("{folder_name} is not in {name}, so the old rules are: {origin}"))
+                        .help("commit it before you edit it, to compare with your own copy")
+                }
+                None => warning(format!("{folder_name} is not in {name}, so its creatures are not compared")),
+            });
+        }
+        self.excuse_new_games(name)
+    }
+
+    fn load_folder(&mut self, files: &dyn Files, folder: &Path) -> Result<(), Problem> {
+        self.old = Games::load(
+            files,
+            &self.scripts,
+            &RuleOptions { folder: Some(folder.to_owned()), tweaks: Vec::new() },
+        );
+        let is_inside =
+            |loaded: &&LoadedGame| folders_of(loaded).any(|own| own.starts_with(absolute(folder)));
+        let (inside, elsewhere): (Vec<_>, Vec<_>) = self.old.loaded.iter().partition(is_inside);
+        if let Some(game) = self.new.iter().next().filter(|_| inside.is_empty()) {
+            let problem = Code::UnknownName.says(format!(
+                "{} holds no game called {}",
+                shown(folder),
+                quote(game.name())
+            ));
+            return Err(problem.help(format!("the old rules belong in {}", shown(&folder.join(game.name())))));
+        }
+        let notes = elsewhere.iter().filter_map(|loaded| loaded.game.as_ref()).map(|game| {
+            warning(format!(
+                "{} holds no {}, so its old rules are: {}",
+                shown(folder),
+                game.name(),
+                game.origin()
+            ))
+        });
+        self.old.problems.extend(notes.collect::<Vec<_>>());
+        Ok(())
+    }
+
+    /// A game that is new is no mistake, as long as there is another to compare.
+    fn excuse_new_games(&mut self, revision: &str) -> Result<(), Problem> {
+        if let Some(game) = self.new.iter().next().filter(|_| self.old.loaded.is_empty()) {
+            let problem = Code::Missing.says(format!("{revision} has no rules for {}", quote(game.name())));
+            return Err(problem.help("commit them before you edit them, or compare with `--old-rules DIR`"));
+        }
+        let is_about_script =
+            |problem: &Problem| problem.place().is_some_and(|it| Scripts::is_script(it.file().as_ref()));
+        self.old.problems.retain(|problem| !is_about_script(problem));
+        Ok(())
+    }
+}
+
+fn folders_of(loaded: &LoadedGame) -> impl Iterator<Item = &Path> {
+    loaded.locations.iter().filter_map(|location| match location {
+        Location::Folder(folder) => Some(folder.as_path()),
+        Location::BuiltIn(_) => None,
+    })
+}
+
+fn warning(message: String) -> Problem {
+    Problem::new(Severity::Warning, "old-rules", message)
+}

@@ -1,0 +1,158 @@
+//! A diff as JSON.
+
+use super::outline::kind_word;
+use crate::analysis::diff::{CreatureChange, Diff, PartChange, Side, Sides};
+use crate::diagnostic::Problem;
+use crate::eval::Verdict;
+use crate::report::json::{FORMAT, Problems, write};
+use crate::rulebook::Game;
+use crate::value::Figure;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// The whole output, with a line for each creature.
+pub fn write_diff<'g>(
+    out: &mut String,
+    diff: &Diff,
+    games: impl Iterator<Item = Sides<&'g Game>>,
+    problems: &[Problem],
+) {
+    let games = games
+        .map(|it| serde_json::json!({"name": it.new.name(), "old": it.old.origin(), "new": it.new.origin()}));
+    let rules = diff.rule_changes().into_iter().map(|(rule, creatures)| Rule {
+        name: &rule.name,
+        kind: kind_word(rule.kind),
+        game: &rule.game,
+        says: Figures::of(&rule.says),
+        file: rule.place.file(),
+        line: rule.place.line(),
+        creatures,
+    });
+    let unreadable = diff.unreadable.iter().map(|(name, problem)| {
+        serde_json::json!({"name": name, "problems": Problems(std::slice::from_ref(problem))})
+    });
+    out.push_str(&format!("{{\"format\":{FORMAT},\"compared\":{},\"games\":", diff.compared));
+    write(out, &games.collect::<Vec<_>>());
+    out.push_str(",\"problems\":");
+    write(out, &Problems(problems));
+    write_lines(out, "rules", rules);
+    write_lines(out, "unreadable", unreadable);
+    write_lines(out, "changed", diff.changed.iter().map(|change| Creature::of(diff, change)));
+    out.push_str("}\n");
+}
+
+fn write_lines(out: &mut String, key: &str, items: impl Iterator<Item = impl Serialize>) {
+    out.extend([",\n\"", key, "\":["]);
+    for (index, item) in items.enumerate() {
+        out.push_str(if index == 0 { "\n" } else { ",\n" });
+        write(out, &item);
+    }
+    out.push(']');
+}
+
+#[derive(Serialize)]
+struct Rule<'a> {
+    name: &'a str,
+    kind: &'a str,
+    game: &'a str,
+    #[serde(flatten)]
+    says: Figures<'a>,
+    file: &'a str,
+    line: usize,
+    creatures: usize,
+}
+
+#[derive(Serialize)]
+struct Figures<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old: Option<&'a Figure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new: Option<&'a Figure>,
+}
+
+#[derive(Serialize)]
+struct Creature<'a> {
+    #[serde(flatten)]
+    own: Part<'a>,
+    game: &'a str,
+    file: &'a str,
+    legal: Sides<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unreadable: Option<Sides<bool>>,
+    problems: Vec<Caused<'a, OneSided<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Part<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    only: Option<Caused<'a, Only>>,
+    stats: BTreeMap<&'a str, Caused<'a, Figures<'a>>>,
+    parts: BTreeMap<&'a str, Vec<Part<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Caused<'a, T> {
+    #[serde(flatten)]
+    change: T,
+    causes: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Only {
+    only: Side,
+}
+
+#[derive(Serialize)]
+struct OneSided<'a> {
+    only: Side,
+    code: &'a str,
+    severity: &'a str,
+    message: &'a str,
+}
+
+impl<'a> Figures<'a> {
+    fn of(figures: &'a Sides<Option<Figure>>) -> Self {
+        Self { old: figures.old.as_ref(), new: figures.new.as_ref() }
+    }
+}
+
+impl<'a> Creature<'a> {
+    fn of(diff: &'a Diff, change: &'a CreatureChange) -> Self {
+        let problems = change.problems.iter().map(|it| {
+            let Problem { code, severity, message, .. } = &it.problem;
+            caused(diff, OneSided { only: it.only, code, severity: severity.word(), message }, &it.causes)
+        });
+        Self {
+            own: Part::of(diff, &change.creature),
+            game: change.game,
+            file: change.place.file(),
+            legal: change.verdict.map(|verdict| verdict == Verdict::Legal),
+            unreadable: Some(change.verdict.map(|it| it == Verdict::Unreadable))
+                .filter(|it| it.old || it.new),
+            problems: problems.collect(),
+        }
+    }
+}
+
+impl<'a> Part<'a> {
+    fn of(diff: &'a Diff, change: &'a PartChange) -> Self {
+        let of_kind = change.parts.chunk_by(|a, b| a.kind == b.kind);
+        Self {
+            name: &change.name,
+            only: change.only.as_ref().map(|(only, causes)| caused(diff, Only { only: *only }, causes)),
+            stats: change
+                .stats
+                .iter()
+                .map(|it| (it.key, caused(diff, Figures::of(&it.figure), &it.causes)))
+                .collect(),
+            parts: of_kind
+                .map(|parts| (parts[0].kind, parts.iter().map(|it| Self::of(diff, it)).collect()))
+                .collect(),
+        }
+    }
+}
+
+fn caused<'a, T>(diff: &'a Diff, change: T, causes: &[usize]) -> Caused<'a, T> {
+    Caused { change, causes: causes.iter().map(|&cause| &*diff.rules[cause].name).collect() }
+}
