@@ -95,7 +95,9 @@ impl Usage {
         for (id, check) in game.checks.iter().enumerate() {
             coverage.checks.count(has(Use::Raised(id)), || check.code.clone(), &check.place);
         }
-        coverage.checks.gaps.sort_by_key(|(_, place)| (place.file().to_owned(), place.span));
+        for share in [&mut coverage.rows, &mut coverage.checks] {
+            share.gaps.sort_by(|(_, a), (_, b)| (a.file(), a.span).cmp(&(b.file(), b.span)));
+        }
         coverage
     }
 }
