@@ -25,6 +25,7 @@ mod creature;
 mod diagnostic;
 mod eval;
 mod limits;
+mod lsp;
 mod project;
 mod report;
 mod rulebook;

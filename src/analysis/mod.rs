@@ -6,3 +6,4 @@ pub mod diff;
 pub mod explain;
 pub mod prices;
 pub mod query;
+pub mod vocabulary;

@@ -3,6 +3,7 @@
 mod arguments;
 mod book;
 mod check;
+mod completions;
 mod console;
 mod diff;
 mod explain;
@@ -10,6 +11,7 @@ mod fmt;
 mod import;
 mod init;
 mod list;
+mod lsp;
 mod publish;
 mod review;
 mod show;
@@ -43,6 +45,8 @@ enum Command {
     Review(review::Review),
     Init(init::Init),
     Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
+    Completions(completions::Completions),
 }
 
 /// Runs the `statwright` command with the arguments of this process.
@@ -63,6 +67,8 @@ pub fn run() -> ExitCode {
         Command::Review(review) => review.run(&mut console),
         Command::Init(init) => init.run(&mut console),
         Command::Fmt(fmt) => fmt.run(&mut console),
+        Command::Lsp(lsp) => lsp.run(),
+        Command::Completions(completions) => completions.run(&mut console),
     };
     ExitCode::from(console.conclude(outcome) as u8)
 }

@@ -14,6 +14,7 @@ pub use bestiary::{Bestiary, Choices, Shelf};
 pub use bind::bind_inputs;
 pub use block::{Block, Expectation, Given, Waiver, Written};
 pub use inherit::Creature;
+pub use phrase::read_head;
 pub use script::{Declared, Script};
 
 /// The code of a pinned figure that does not hold.

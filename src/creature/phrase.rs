@@ -3,12 +3,17 @@
 use super::bind::Binder;
 use super::block::{Block, Given, Written};
 use crate::diagnostic::{Code, quote};
-use crate::rulebook::{Definition, ScopeId, Type};
+use crate::rulebook::{Definition, Game, ScopeId, Type};
 use crate::source::{Span, title_case, trim_blanks};
 use crate::syntax::script::{Entry, Form};
 use crate::value::{Kind, Value};
 use smallvec::SmallVec;
 use std::borrow::Cow;
+
+/// As much of a part's head as can be read.
+pub fn read_head<'s>(game: &Game, scope: ScopeId, entry: Entry<'s>) -> Block<'s> {
+    Binder::new(game).part_head(scope, entry)
+}
 
 impl Binder<'_> {
     /// A part without its block.

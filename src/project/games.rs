@@ -266,15 +266,19 @@ impl<'a> Loader<'a> {
         };
         let found = chosen.as_ref().and_then(|folder| self.in_or_at(folder, name)).or_else(nearest);
         found.map(Location::Folder).or_else(|| built_in::find(name).map(Location::BuiltIn)).ok_or_else(|| {
-            let shelves = chosen.into_iter().chain(from.ancestors().map(|folder| folder.join("rules")));
-            let near = shelves.flat_map(|shelf| {
-                self.files.list(&shelf).into_iter().filter(move |name| self.is_game(&shelf.join(name)))
-            });
-            let names: std::collections::BTreeSet<String> =
-                near.chain(built_in::names().map(str::to_owned)).collect();
             place(Code::UnknownName.says(format!("there is no game called {}", quote(name))))
-                .suggest(name, names)
+                .suggest(name, self.names_near(from))
         })
+    }
+
+    /// The games that a script in this folder could use.
+    pub(super) fn names_near(&self, from: &Path) -> std::collections::BTreeSet<String> {
+        let chosen = self.options.folder.as_deref().map(absolute);
+        let shelves = chosen.into_iter().chain(from.ancestors().map(|folder| folder.join("rules")));
+        let near = shelves.flat_map(|shelf| {
+            self.files.list(&shelf).into_iter().filter(move |name| self.is_game(&shelf.join(name)))
+        });
+        near.chain(built_in::names().map(str::to_owned)).collect()
     }
 
     fn in_or_at(&self, folder: &Path, name: &str) -> Option<PathBuf> {

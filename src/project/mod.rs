@@ -2,6 +2,7 @@
 
 mod buffers;
 mod built_in;
+mod editing;
 mod files;
 mod formatting;
 mod games;
@@ -15,7 +16,8 @@ mod versions;
 mod watch;
 
 pub use buffers::Buffers;
-pub use files::{Disk, Files, write_atomically};
+pub use editing::{Editing, unpack_built_in};
+pub use files::{Disk, Files, absolute, write_atomically};
 pub use formatting::{Unformatted, formattable};
 pub use games::{Games, RuleOptions};
 pub use init::{Start, init};

@@ -15,6 +15,7 @@ mod specialise;
 mod tables;
 mod types;
 
+pub use compile::{FUNCTIONS, Probe};
 pub use expr::{Builtin, Expr, Fold, Items, Loop, Op, Over};
 pub use folder::{Folder, Manifest};
 pub use game::{Check, Game, PriceList, Spot, SpotTarget};

@@ -1,6 +1,7 @@
 //! Scripts, rules and YAML as trees with places. The only user of pest and serde_yaml.
 //! Knows nothing of what names mean.
 
+pub mod cursor;
 mod expectation;
 pub mod format;
 pub mod formula;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/text.pest"]
 #[grammar = "../grammar/script.pest"]
-pub struct ScriptParser;
+struct ScriptParser;
 
 /// The most text that pest holds tokens for, unless one line is longer.
 const BATCH_BYTES: usize = 64 * 1024;
@@ -38,6 +38,12 @@ pub fn read_piece(source: &Arc<Source>, span: Span) -> Result<Piece, Problem> {
     reader.piece.nodes.shrink_to_fit();
     reader.piece.problems.sort_by_key(|(node, _)| *node);
     Ok(reader.piece)
+}
+
+/// The tokens of one line, without the blanks, commas and colons between them.
+pub fn line_tokens(line: &str) -> impl Iterator<Item = (Rule, &str)> {
+    let lines = ScriptParser::parse(Rule::lines, line).into_iter().flatten();
+    lines.flat_map(|lines| lines.into_inner()).map(|token| (token.as_rule(), token.as_str()))
 }
 
 /// Whether a line opens a creature or an archetype, which ends whatever came before it.

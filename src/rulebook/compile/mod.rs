@@ -6,8 +6,11 @@ mod links;
 mod lookups;
 mod names;
 mod operators;
+mod probe;
 
+pub use functions::NAMES as FUNCTIONS;
 pub(super) use links::link;
+pub use probe::Probe;
 
 use super::{DefinitionId, Expr, Game, Named, Op, ScopeId, Type};
 use crate::diagnostic::{Code, Problem};

@@ -5,8 +5,7 @@ use crate::diagnostic::Problem;
 use crate::source::{Place, Span, same_name, trim_blanks};
 use crate::syntax::formula::Formula;
 use crate::syntax::script::Piece;
-use crate::syntax::script_reader::{Rule, ScriptParser};
-use pest::Parser;
+use crate::syntax::script_reader::{Rule, line_tokens};
 
 impl Tokens<'_> {
     pub fn read_script(&mut self) {
@@ -25,16 +24,14 @@ impl Tokens<'_> {
     }
 
     fn read_line(&mut self, line: &str) {
-        let pairs =
-            ScriptParser::parse(Rule::lines, line).into_iter().flatten().flat_map(|it| it.into_inner());
         let (mut position, known) = (0, self.list.len());
-        for pair in pairs {
-            let (rule, text) = (pair.as_rule(), pair.as_str());
-            let gap = &line[position..pair.as_span().start()];
+        for (rule, text) in line_tokens(line) {
+            let span = Span::of(text, line).range();
+            let gap = &line[position..span.start];
             if self.list.len() > known && !matches!(rule, Rule::open | Rule::close) {
                 self.read_gap(gap);
             }
-            position = pair.as_span().end();
+            position = span.end;
             match rule {
                 Rule::comment => {}
                 Rule::key => self.read_key(text),

@@ -1,0 +1,189 @@
+//! What an editor shows for the name under the pointer: its doc comment, its value and why.
+
+use super::positions::range;
+use super::workspace::{Cursor, Workspace};
+use crate::analysis::explain::{Explanation, Traced};
+use crate::analysis::vocabulary::Meaning;
+use crate::creature::{Bestiary, Choices};
+use crate::eval::HolderId;
+use crate::project::Scripts;
+use crate::report::explain::{Detail, write_text};
+use crate::report::{Palette, text};
+use crate::rulebook::{Game, Named, Role, RowId, ScopeId, Type};
+use crate::source::{Source, Span, printable};
+use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
+use std::sync::Arc;
+
+const PLAIN: Palette = Palette { has_colour: false };
+const LINES_SHOWN: usize = 60;
+/// How many open creatures are tried, to find one that has the part that a rule is about.
+const EXAMPLES_TRIED: usize = 200;
+
+pub fn hover(workspace: &Workspace, cursor: &Cursor) -> Option<Hover> {
+    let (game, term, choices) = (cursor.game?, cursor.vocabulary.written(cursor.game)?, Choices::default());
+    let view = View { game, cursor, bestiary: workspace.editing.project.bestiary(&choices) };
+    let heading = summary(game, &term.meaning).map(|summary| format!("{}: {summary}", term.name));
+    let mut paragraphs = vec![fenced(&heading.unwrap_or_default()), escaped(term.meaning.doc(game))];
+    paragraphs.extend(view.details(&term.meaning).iter().map(|detail| fenced(detail)));
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    let contents = MarkupContent { kind: MarkupKind::Markdown, value: paragraphs.join("\n\n") };
+    (!paragraphs.is_empty()).then(|| Hover {
+        contents: HoverContents::Markup(contents),
+        range: Some(range(&cursor.vocabulary.word)),
+    })
+}
+
+/// What kind of thing it is, in a few words.
+pub fn summary(game: &Game, meaning: &Meaning) -> Option<String> {
+    let tables = &game.tables;
+    let typed = |what: &str, kind: Type, keys: Option<usize>| {
+        let each = keys.map(|keys| format!(" for each of the {}", tables.tables[keys].name));
+        format!("{what}, {}{}", kind.describe(game), each.unwrap_or_default())
+    };
+    Some(match *meaning {
+        Meaning::Definition(Named { definition, position }) => {
+            let definition = &game.definitions[definition];
+            let what = match definition.role {
+                Role::Input { optional: true } => "optional input",
+                Role::Input { .. } | Role::Party => "input",
+                Role::Let => "let",
+                Role::Stat => "stat",
+                Role::Function(_) => "function",
+            };
+            typed(what, definition.kind, definition.keys.filter(|_| position.is_none()))
+        }
+        Meaning::Column(table, column) => {
+            let column = &tables.tables[table].columns[column];
+            typed("column", column.kind, column.keys)
+        }
+        Meaning::Row(row) | Meaning::Key(_, row) => Type::Row(tables.rows[row].table).describe(game),
+        Meaning::Part(_) => "part".to_owned(),
+        Meaning::Table(_) => "table".to_owned(),
+        Meaning::Ruling(ruling) => format!("ruling, now {}", tables.figure(game.rulings[ruling].answer)?),
+        Meaning::Check(check) => game.checks[check].severity.word().to_owned(),
+        _ => return None,
+    })
+}
+
+struct View<'a> {
+    game: &'a Game,
+    cursor: &'a Cursor<'a>,
+    bestiary: Bestiary<'a>,
+}
+
+impl View<'_> {
+    fn details(&self, meaning: &Meaning) -> Vec<String> {
+        let (game, tables) = (self.game, &self.game.tables);
+        let details = match *meaning {
+            Meaning::Definition(Named { definition, position }) => {
+                let definition = &game.definitions[definition];
+                let has_slot = !matches!(definition.role, Role::Function(_))
+                    && (definition.keys.is_none() || position.is_some());
+                let slot = definition.slot + position.unwrap_or(0);
+                let value = has_slot.then(|| self.explain(definition.scope, slot, meaning)).flatten();
+                vec![value.or_else(|| Some(definition.place.text().to_owned()))]
+            }
+            // What is bought in a group most often ends up in a stat of the same name.
+            Meaning::Key(group, row) => {
+                let (group, key) = (&game.definitions[group], &tables.rows[row]);
+                let stat = game.scopes[group.scope].stat(&key.name);
+                let slot = stat.map_or(group.slot + key.position, |stat| stat.slot);
+                vec![Some(self.cells(row)), self.explain(group.scope, slot, meaning)]
+            }
+            Meaning::Row(row) => vec![Some(self.cells(row))],
+            Meaning::Part(part) => vec![self.with_holder(part, |evaluator, holder| {
+                let part = evaluator.part(game, holder);
+                let stats = part.stats.iter().map(|stat| format!("\n  {} = {}", stat.key, stat.figure));
+                printable(&part.name).into_owned() + &stats.collect::<String>()
+            })],
+            Meaning::Table(table) => vec![Some(tables.tables[table].place.text().to_owned())],
+            Meaning::Check(check) => vec![Some(game.checks[check].place.text().to_owned())],
+            Meaning::Ruling(ruling) => vec![Some(textwrap::fill(&game.rulings[ruling].reason, 80))],
+            Meaning::Declared(ref place) => {
+                let named = self.members().find(|&member| {
+                    let declared = self.bestiary.declared(member);
+                    Arc::ptr_eq(declared.entry.source(), &place.source) && declared.name_span() == place.span
+                });
+                vec![named.and_then(|member| self.stat_block(member))]
+            }
+            _ => Vec::new(),
+        };
+        details.into_iter().flatten().collect()
+    }
+
+    /// The cells that a row fills, as they are written.
+    fn cells(&self, row: RowId) -> String {
+        let (tables, row) = (&self.game.tables, &self.game.tables.rows[row]);
+        let cell = |cell: usize| {
+            let written = tables.cell_places[cell].as_ref()?.text();
+            let (_, column, key) = tables.locate(cell);
+            let key = key.map(|key| format!(".{}", tables.rows[key].name)).unwrap_or_default();
+            let value = tables.figure(tables.cells[cell]).map_or(written.to_owned(), |it| it.to_string());
+            Some(format!("{}{key}: {value}\n", column.name))
+        };
+        (row.first_cell..row.first_cell + tables.tables[row.table].width).filter_map(cell).collect()
+    }
+
+    fn stat_block(&self, member: usize) -> Option<String> {
+        let (sheet, block) = self.bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
+        let mut out = String::new();
+        text::write_stat_block(&mut out, &sheet, &block?, PLAIN);
+        Some(out)
+    }
+
+    fn explain(&self, scope: ScopeId, slot: usize, meaning: &Meaning) -> Option<String> {
+        self.with_holder(scope, |evaluator, holder| {
+            let mut out = format!("{}\n", evaluator.holders[0].block.name);
+            let mut explanation = Explanation::of_slot(evaluator, holder, slot);
+            // The hover opens with it already.
+            if explanation.root().doc == meaning.doc(self.game) {
+                explanation.reasons[0].doc.clear();
+            }
+            write_text(&mut out, &explanation, Detail::SHORT, PLAIN);
+            out
+        })
+    }
+
+    /// Asks about the creature or part at the cursor. In the rules, the first open creature is the example.
+    fn with_holder(&self, scope: ScopeId, ask: impl Fn(&mut Traced, HolderId) -> String) -> Option<String> {
+        let word = &self.cursor.vocabulary.word;
+        let is_in_script = Scripts::is_script(&self.cursor.path);
+        let is_here = |source: &Arc<Source>, span: Span| {
+            !is_in_script || Arc::ptr_eq(source, &word.source) && span.range().contains(&self.cursor.offset)
+        };
+        let members = self.members().filter(|&member| {
+            let entry = self.bestiary.declared(member).entry;
+            is_here(entry.source(), entry.span())
+        });
+        members.take(EXAMPLES_TRIED).find_map(|member| {
+            let creature = self.bestiary.creature(member).ok()?;
+            let mut evaluator = Traced::run(&creature);
+            let holder = evaluator.holders.iter().position(|holder| {
+                holder.scope == scope && is_here(holder.block.source, holder.block.whole)
+            })?;
+            Some(ask(&mut evaluator, holder))
+        })
+    }
+
+    /// The open creatures of this game.
+    fn members(&self) -> impl Iterator<Item = usize> {
+        let is_ours = |game: &Game| std::ptr::eq(game, self.game);
+        (0..self.bestiary.len()).filter(move |&member| self.bestiary.game(member).is_some_and(is_ours))
+    }
+}
+
+/// A code block that nothing in the text can end.
+fn fenced(text: &str) -> String {
+    let mut lines: Vec<_> = text.trim_end().lines().map(printable).collect();
+    if lines.len() > LINES_SHOWN {
+        lines.splice(LINES_SHOWN.., ["…".into()]);
+    }
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).fold(2, usize::max) + 1);
+    if lines.is_empty() { String::new() } else { format!("{fence}text\n{}\n{fence}", lines.join("\n")) }
+}
+
+/// A paragraph that holds no link, image or HTML.
+fn escaped(text: &str) -> String {
+    let escape = |text: String, sign: char| text.replace(sign, &format!("\\{sign}"));
+    "\\<[*".chars().fold(printable(text).into_owned(), escape)
+}

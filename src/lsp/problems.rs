@@ -1,0 +1,178 @@
+//! Problems as an editor underlines them, and their quick fixes.
+
+use super::positions::range;
+use super::workspace::{Workspace, file_of};
+use crate::creature::{Bestiary, Choices, Declared};
+use crate::diagnostic::{Code, Label, Problem, Severity, quote};
+use crate::limits;
+use crate::project::{Scripts, in_order};
+use crate::source::Place;
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionOrCommand, Diagnostic, DiagnosticRelatedInformation,
+    DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams, Range, TextEdit, WorkspaceEdit,
+};
+use rustc_hash::FxHashSet;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What the editor was last told of each file.
+#[derive(Default)]
+pub struct Published(BTreeMap<PathBuf, PublishDiagnosticsParams>);
+
+impl Published {
+    /// What the editor must be told now.
+    pub fn update(&mut self, workspace: &Workspace) -> Vec<PublishDiagnosticsParams> {
+        let mut found = find(workspace);
+        for path in workspace.open.keys().chain(self.0.keys()) {
+            found.entry(path.clone()).or_default();
+        }
+        let mut news = Vec::new();
+        for (path, mut problems) in found {
+            let Some(uri) = workspace.uri_of(&path) else { continue };
+            problems.sort_by_key(|problem| Reverse(problem.severity));
+            let shown = problems.iter().take(limits::PROBLEMS_KEPT).map(|it| diagnostic(workspace, it));
+            let version = workspace.open.get(&path).map(|(_, version)| *version);
+            let told = PublishDiagnosticsParams::new(uri, shown.collect(), version);
+            if self.0.get(&path) != Some(&told) {
+                news.push(told.clone());
+                self.0.insert(path, told);
+            }
+        }
+        self.0.retain(|_, told| told.version.is_some() || !told.diagnostics.is_empty());
+        news
+    }
+
+    /// "Did you mean", for each problem that touches a range.
+    pub fn fixes(&self, path: &Path, asked: Range) -> Vec<CodeActionOrCommand> {
+        let Some(told) = self.0.get(path) else { return Vec::new() };
+        let touching =
+            told.diagnostics.iter().filter(|it| it.range.start <= asked.end && asked.start <= it.range.end);
+        let fix = |diagnostic: &Diagnostic| {
+            let meant = diagnostic.data.as_ref()?.as_str()?;
+            let edit = TextEdit::new(diagnostic.range, meant.to_owned());
+            Some(CodeActionOrCommand::CodeAction(CodeAction {
+                title: format!("Change to {}", quote(meant)),
+                kind: Some(CodeActionKind::QUICKFIX),
+                diagnostics: Some(vec![diagnostic.clone()]),
+                edit: Some(WorkspaceEdit::new([(told.uri.clone(), vec![edit])].into())),
+                is_preferred: Some(true),
+                ..CodeAction::default()
+            }))
+        };
+        touching.filter_map(fix).collect()
+    }
+}
+
+/// Each problem, under the file of its first label.
+fn find(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<Problem>> {
+    let (editing, choices) = (&workspace.editing, Choices::default());
+    let bestiary = editing.project.bestiary(&choices);
+    let (placed, unplaced): (Vec<_>, Vec<_>) =
+        bestiary.problems.iter().cloned().partition(|problem| problem.place().is_some());
+    let mut found: BTreeMap<PathBuf, Vec<Problem>> = BTreeMap::new();
+    for path in workspace.open.keys().filter(|path| editing.game_of(path).is_none()) {
+        let script = editing.script_at(path).map(|script| &editing.project.scripts.shelf.scripts[script]);
+        let problems = found.entry(path.clone()).or_default();
+        match script {
+            Some(script) => problems.extend(
+                script.game.as_ref().and_then(|game| unchecked(&game.place, editing.problems_of_game(path))),
+            ),
+            None if Scripts::is_script(path) => problems.extend(unplaced.clone()),
+            None => {
+                problems.extend(editing.problems_of_game(path).filter(|it| it.place().is_none()).cloned())
+            }
+        }
+    }
+    let of_creatures = troubled(&bestiary).into_iter().flat_map(|member| {
+        let (declared, problems) = (bestiary.declared(member), bestiary.sheet(member).problems);
+        let problems = problems.into_iter().filter(|problem| problem.severity != Severity::Waived);
+        problems.flat_map(move |problem| anchor(problem, declared))
+    });
+    let mut seen = FxHashSet::default();
+    for problem in placed.into_iter().chain(of_creatures) {
+        let Some(place) = problem.place() else { continue };
+        if seen.insert((place.file().to_owned(), place.span, problem.message.clone())) {
+            found.entry(file_of(place)).or_default().push(problem);
+        }
+    }
+    found
+}
+
+/// Says at a script's `use` that silence about its creatures does not mean that they are legal.
+fn unchecked<'p>(game: &Place, causes: impl Iterator<Item = &'p Problem>) -> Option<Problem> {
+    let mut causes = causes.take(limits::PROBLEMS_PRINTED).peekable();
+    let problem =
+        Code::CannotEvaluate.says("these creatures are not checked, because their rules have a mistake");
+    let problem = problem.at(game.clone()).help(causes.peek()?.to_string());
+    let labels = causes.filter_map(|cause| Some((cause.place()?.clone(), &cause.message)));
+    Some(labels.fold(problem, |problem, (place, message)| problem.label(place, message)))
+}
+
+/// The creatures whose problems are worth putting into words: the worst of each script.
+fn troubled(bestiary: &Bestiary) -> Vec<usize> {
+    let mut troubled = Vec::new();
+    let judge = |batch: std::ops::Range<usize>| {
+        let judged = batch.map(|member| (member, bestiary.judge(member)));
+        let judged = judged.filter(|(_, (_, tally))| tally.total() > tally.waived);
+        judged.map(|(member, (verdict, _))| (bestiary.script_of(member), Reverse(verdict), member)).collect()
+    };
+    let Ok(()) = in_order(bestiary.len(), judge, |batch: Vec<_>, _| {
+        troubled.extend(batch);
+        Ok::<_, Infallible>(())
+    });
+    troubled.sort_unstable();
+    let worst =
+        troubled.chunk_by(|a, b| a.0 == b.0).flat_map(|script| script.iter().take(limits::PROBLEMS_KEPT));
+    worst.map(|&(.., member)| member).collect()
+}
+
+/// Puts first a label inside the creature, or else its name, since its problem may lie in a parent or a rule.
+/// What cannot be read in a parent is underlined there too.
+fn anchor(mut problem: Problem, creature: Declared) -> Vec<Problem> {
+    let whole = creature.entry.span();
+    let is_inside = |label: &Label| {
+        Arc::ptr_eq(&label.place.source, creature.entry.source())
+            && (whole.start..=whole.end).contains(&label.place.span.start)
+    };
+    let inside = problem.labels.iter().position(is_inside);
+    if inside == Some(0) {
+        return vec![problem];
+    }
+    let label = match inside {
+        Some(index) => problem.labels.remove(index),
+        None => Label { place: creature.place(), text: String::new() },
+    };
+    let is_in_script = problem.place().is_some_and(|place| Scripts::is_script(Path::new(place.file())));
+    let in_parent = (is_in_script && problem.severity == Severity::Fatal).then(|| problem.clone());
+    problem.labels.insert(0, label);
+    in_parent.into_iter().chain([Problem { replacement: None, ..problem }]).collect()
+}
+
+fn diagnostic(workspace: &Workspace, problem: &Problem) -> Diagnostic {
+    let related = |label: &Label| {
+        let message = if label.text.is_empty() {
+            label.place.first_line().text().to_owned()
+        } else {
+            label.text.clone()
+        };
+        Some(DiagnosticRelatedInformation { location: workspace.location(&label.place)?, message })
+    };
+    let related: Vec<_> = problem.labels.iter().skip(1).filter_map(related).collect();
+    let is_error = problem.severity >= Severity::Error;
+    Diagnostic {
+        range: problem.place().map(range).unwrap_or_default(),
+        severity: Some(if is_error { DiagnosticSeverity::ERROR } else { DiagnosticSeverity::WARNING }),
+        code: Some(NumberOrString::String(problem.code.to_string())),
+        source: Some("statwright".to_owned()),
+        message: problem
+            .help
+            .iter()
+            .fold(problem.message.clone(), |message, help| format!("{message}\n{help}")),
+        related_information: (!related.is_empty()).then_some(related),
+        data: problem.replacement.as_deref().map(Into::into),
+        ..Diagnostic::default()
+    }
+}

@@ -1,0 +1,47 @@
+//! `--help`, and shell completions.
+
+mod support;
+
+use support::Sandbox;
+
+fn commands(sandbox: &Sandbox) -> Vec<String> {
+    let help = sandbox.run(&["--help"]).ends_with(0).stdout;
+    let lines =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names =
+        lines.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    let commands: Vec<String> = names.filter(|name| *name != "help").map(str::to_owned).collect();
+    assert!(commands.iter().any(|command| command == "show"), "{help}");
+    commands
+}
+
+#[test]
+fn every_command_has_an_example_that_uses_its_own_options() {
+    let sandbox = Sandbox::new();
+    for command in commands(&sandbox) {
+        let help = sandbox.run(&[&command, "--help"]).ends_with(0).stdout;
+        let (options, examples) =
+            help.split_once("\nExample").unwrap_or_else(|| panic!("{command} has no example"));
+        let call = format!("statwright {command}");
+        let examples: Vec<&str> =
+            examples.lines().filter_map(|line| Some(line.split_once(&call)?.1)).collect();
+        assert!(!examples.is_empty(), "the example of {command} does not run it");
+        for option in
+            examples.iter().flat_map(|example| example.split(' ')).filter(|word| word.starts_with("--"))
+        {
+            assert!(options.split_whitespace().any(|word| word == option), "{command} has no {option}");
+        }
+    }
+}
+
+#[test]
+fn each_shell_is_told_of_every_command() {
+    let sandbox = Sandbox::new();
+    let commands = commands(&sandbox);
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = sandbox.run(&["completions", shell]).ends_with(0).stdout;
+        for word in commands.iter().map(String::as_str).chain(["deny-warnings"]) {
+            assert!(script.contains(word), "{shell} lacks {word}");
+        }
+    }
+}
