@@ -204,7 +204,7 @@ fn read<'a>(
             return (value.index(Kind::Row).map(|row| row), evaluator.figure(value));
         }
         Some(Reading::Name) => text(&own.name),
-        Some(Reading::Legal) => Some(Figure::Flag(verdict == Verdict::Legal)),
+        Some(Reading::Legal(wanted)) => Some(Figure::Flag((verdict == Verdict::Legal) == *wanted)),
         Some(Reading::Game) => text(evaluator.game.name()),
         Some(Reading::File) => text(own.source.name()),
         Some(Reading::Notes) => own.remarks().notes.as_deref().and_then(text),

@@ -18,7 +18,8 @@ pub struct Term {
 pub enum Reading {
     Formula(Expr, Type),
     Name,
-    Legal,
+    /// Whether being legal is what is asked.
+    Legal(bool),
     Game,
     File,
     Notes,
@@ -118,7 +119,9 @@ fn made_up(formula: &str) -> Place {
 /// The formula for a stat, an input, a group's key or a kind of part, spelt as a script or `--with` may.
 fn own_name(game: &Game, written: &str) -> Option<String> {
     let scope = &game.scopes[CREATURE];
-    if written.starts_with(|c: char| !c.is_alphabetic()) {
+    let is_subtraction =
+        || written.contains(['-', '−', '–']) && game.compile(CREATURE, &made_up(written), None).is_ok();
+    if written.starts_with(|c: char| !c.is_alphabetic()) || is_subtraction() {
         return None;
     } else if let Some(stat) = scope.stat(written) {
         return Some(stat.key.clone());
@@ -146,7 +149,8 @@ fn read(game: &Game, place: &Place, wanted: Option<Type>) -> Compiled<Reading> {
             let (blank, place) = (formula.with(Op::Constant(Value::BLANK)), formula.place.clone());
             Ok(Reading::Formula(Expr { op: Op::Otherwise(Box::new([formula, blank])), place }, kind))
         }
-        (Err(_), "legal") => Ok(Reading::Legal),
+        (Err(_), "legal") => Ok(Reading::Legal(true)),
+        (Err(_), "not legal") => Ok(Reading::Legal(false)),
         (Err(_), "game") if wanted.is_none() => Ok(Reading::Game),
         (Err(_), "file") if wanted.is_none() => Ok(Reading::File),
         (Err(_), "notes") if wanted.is_none() => Ok(Reading::Notes),

@@ -155,10 +155,7 @@ impl Sheet<'_> {
         let columns = self.columns_that(|holds| holds == Holds::Input(Type::Number)).into_iter();
         let columns =
             columns.map(|cells| cells.into_iter().partition::<Vec<_>, _>(|cell| is_day_count(&cell.text)));
-        let is_small = |cell: &&Cell| {
-            cell.text.split(['/', '-', '.', ',', ' ']).all(|digits| digits.len() <= 2)
-                || cell.text.starts_with('0')
-        };
+        let is_small = |cell: &&Cell| cell.text.bytes().take_while(u8::is_ascii_digit).count() <= 2;
         let suspects = columns.filter(|(_, others)| !others.is_empty() && others.iter().all(is_small));
         let problem = |cell: &Cell| {
             let help = format!(

@@ -1,0 +1,10 @@
+//! From a spreadsheet to a published book: `import`, `list`, `show`'s formats, `book`, and a new game.
+
+mod book;
+mod fifth_edition;
+mod formats;
+mod import;
+mod list;
+mod new_game;
+#[path = "../support/mod.rs"]
+mod support;
