@@ -9,6 +9,7 @@ pub const CREATURE_ENTRIES: usize = 500_000;
 pub const SPREADSHEET_BYTES: usize = 64 * MEBIBYTE;
 /// Those that hold something.
 pub const SPREADSHEET_CELLS: usize = 5_000_000;
+pub const SPREADSHEET_COLUMNS: usize = 16_384;
 pub const PRICE_LIST_FORMS: usize = 100_000;
 pub const RULES_BYTES: usize = MEBIBYTE;
 pub const YAML_BYTES: usize = 8 * MEBIBYTE;

@@ -70,10 +70,12 @@ impl<'s> Rows<'s> {
             }
             let text = trim_blanks(&text);
             if !text.is_empty() {
-                self.cells_left = self.cells_left.checked_sub(1).ok_or_else(|| {
-                    let message = format!("this sheet has more than {} cells", limits::SPREADSHEET_CELLS);
-                    Code::TooLarge.says(message).at(place()).help("split it into several files")
-                })?;
+                if self.cells_left == 0 || column >= limits::SPREADSHEET_COLUMNS {
+                    let (cells, columns) = (limits::SPREADSHEET_CELLS, limits::SPREADSHEET_COLUMNS);
+                    let message = format!("this sheet has more than {cells} cells or {columns} columns");
+                    return Err(Code::TooLarge.says(message).at(place()).help("split it into several files"));
+                }
+                self.cells_left -= 1;
                 row.push(Cell { column, text: text.into(), span });
             }
             if ends_row {

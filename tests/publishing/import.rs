@@ -155,6 +155,7 @@ fn nothing_is_dropped_in_silence() {
         ("name,lacks\nA,Sight # and more", "is more than one entry"),
         ("name,lacks\nA,Sight } creature B {", "closes nothing"),
         ("name,hands\nA,\"=1, budget: 2\"", "is more than one entry"),
+        (&format!("name\nA{}", ",1".repeat(20_000)), "16384 columns"),
         ("name,hands\n", "there are no rows"),
         ("", "sheet.csv is empty"),
     ];

@@ -102,6 +102,7 @@ fn a_mistaken_formula_is_an_error_with_its_place() {
         .ends_with(2)
         .says("--columns:1:6")
         .says("did you mean `health`?");
+    list(MONSTERS, &["--columns", "rank as x,health as x"]).ends_with(2).says("two columns are called `x`");
     list(MONSTERS, &["--where", "health"]).ends_with(2).says("expected yes or no");
     assert_eq!(list(MONSTERS, &["--sort", "(", "--format", "json"]).json()["problems"][0]["code"], "syntax");
 }

@@ -9,6 +9,7 @@ use crate::eval::{Evaluator, NoTrace, Tally, Verdict};
 use crate::rulebook::{Game, Type};
 use crate::source::normal_name;
 use crate::value::{Figure, Kind, Number};
+use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 use terms::{Reading, Term};
 
@@ -94,10 +95,15 @@ impl<'g> Query<'g> {
             );
         }
         let (mut unique, mut essential) = (vec![Term::name(&games)], 1);
+        let mut headed = FxHashMap::from_iter([(unique[0].heading.clone(), 0)]);
         for (index, column) in columns.into_iter().enumerate() {
-            if unique.iter().all(|earlier| earlier.heading != column.heading) {
-                essential += usize::from(index < asked_for);
-                unique.push(column);
+            let first = *headed.entry(column.heading.clone()).or_insert(unique.len());
+            match unique.get(first) {
+                Some(earlier) => problems.extend(column.clash_with(earlier)),
+                None => {
+                    essential += usize::from(index < asked_for);
+                    unique.push(column);
+                }
             }
         }
         let query = Self {

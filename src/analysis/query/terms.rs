@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::{CREATURE, Expr, Game, Op, Type};
-use crate::source::{Place, Source, Span, normal_name, trim_blanks};
+use crate::source::{Place, Source, Span, normal_name, same_name, trim_blanks};
 use crate::syntax::split_outside_brackets;
 use crate::value::Value;
 
@@ -94,6 +94,13 @@ impl Term {
             Code::WrongType.says(format!("{} is not a number, so it has no median", quote(&self.heading)));
         (!self.readings.iter().flatten().any(is_measure) && !self.readings.is_empty())
             .then(|| problem.at(self.place.clone()).help("group by it instead, or leave it out"))
+    }
+
+    /// Why an earlier column with this heading cannot stand for this one.
+    pub fn clash_with(&self, earlier: &Self) -> Option<Problem> {
+        let problem = Code::Duplicate.says(format!("two columns are called {}", quote(&self.heading)));
+        (!same_name(self.place.text(), earlier.place.text()))
+            .then(|| problem.at(self.place.clone()).help("give one another heading, after `as`"))
     }
 
     fn compile(place: Place, games: &[&Game], wanted: Option<Type>) -> Compiled<Self> {

@@ -126,8 +126,7 @@ impl Targets {
                 break;
             }
             let target = *columns.entry(cell.column).or_insert_with(|| {
-                let found =
-                    self.find(&cell.text, |problem| problem.at(place.clone()), Some(&handle(header, cell)));
+                let found = self.find(&cell.text, |problem| problem.at(place.clone()), Some((header, cell)));
                 found.map_err(|problem| problems.push(problem)).ok()
             });
             let single = target.filter(|&it| !matches!(self.all[it].holds, Holds::Parts(_) | Holds::Waivers));
@@ -166,12 +165,12 @@ impl Targets {
         self.all.push(Target { block: block.map(str::to_owned), key: key.to_owned(), holds });
     }
 
-    /// The target with this path, or else the one input with this name. `handle` names the column in flags.
+    /// The target with this path, or else the one input with this name. `column` is where it is a heading.
     fn find(
         &self,
         written: &str,
         at: impl Fn(Problem) -> Problem,
-        handle: Option<&str>,
+        column: Option<(&[Cell], &Cell)>,
     ) -> Result<usize, Problem> {
         let name = plain(written);
         let alike = self.by_key.get(&name).map_or(&[][..], Vec::as_slice);
@@ -203,7 +202,8 @@ impl Targets {
         });
         let choices = if candidates.is_empty() { self.choices() } else { format!("did you mean {listed}?") };
         let example = candidates.first().map_or("INPUT", |path| path.as_str());
-        let flags = handle
+        let flags = column
+            .map(|(header, cell)| handle(header, cell))
             .map(|it| format!(" Add `--map \"{it}={example}\"`, or `--skip \"{it}\"` to leave it out."));
         Err(problem.help(choices + &flags.unwrap_or_default()))
     }
