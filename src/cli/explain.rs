@@ -66,7 +66,7 @@ impl Explain {
         let mut evaluator = Traced::run(&creature);
         let explanations = match &self.stat {
             Some(stat) => vec![Explanation::of_name(&mut evaluator, stat)?],
-            None => self.explain_problems(&mut evaluator, &creature.own.name)?,
+            None => self.explain_problems(&mut evaluator, &creature.own.name, console)?,
         };
 
         let mut out = String::new();
@@ -83,7 +83,12 @@ impl Explain {
         Ok(if has_failed { Status::Failed } else { Status::of_problems(&bestiary.problems) })
     }
 
-    fn explain_problems(&self, evaluator: &mut Traced, name: &str) -> Result<Vec<Explanation>, Problem> {
+    fn explain_problems(
+        &self,
+        evaluator: &mut Traced,
+        name: &str,
+        console: &Console,
+    ) -> Result<Vec<Explanation>, Problem> {
         let wanted = self.problem.as_ref().and_then(Option::as_deref);
         let (mut breaches, others): (Vec<Breach>, Vec<Breach>) =
             evaluator.breaches().partition(|breach| wanted.is_none_or(|code| same_name(code, &breach.code)));
@@ -94,6 +99,13 @@ impl Explain {
             );
         }
         breaches.sort_by_key(|breach| Reverse(breach.severity));
+        if breaches.len() > limits::PROBLEMS_PRINTED {
+            console.remark(&format!(
+                "Only the first {} of {} problems are explained.",
+                limits::PROBLEMS_PRINTED,
+                breaches.len()
+            ));
+        }
         let shown = breaches.iter().take(limits::PROBLEMS_PRINTED);
         Ok(shown.map(|breach| Explanation::of_breach(evaluator, breach)).collect())
     }

@@ -1,7 +1,7 @@
 //! An explanation as a tree of text, or as JSON.
 
 use super::json::FORMAT;
-use super::{COLUMNS, Ink, Palette, counted};
+use super::{COLUMNS, Ink, Palette, counted, place_words};
 use crate::analysis::explain::{Basis, Explanation, Link, Reason};
 use crate::limits;
 use crate::source::printable;
@@ -34,7 +34,7 @@ pub fn write_text(out: &mut String, explanation: &Explanation, detail: Detail, p
         out.push('\n');
         palette.write(out, Ink::Warning, "Rests on a ruling: ");
         palette.write(out, Ink::Plain, &format!("{name} = {}", value_of(ruling)));
-        palette.write(out, Ink::Faint, &format!("  {}", ruling.place));
+        palette.write(out, Ink::Faint, &format!("  ({})", place_words(&ruling.place)));
         out.push('\n');
         write_wrapped(out, "  ", &ruling.doc, Ink::Faint, palette);
     }
@@ -126,10 +126,7 @@ impl Tree<'_> {
             Basis::Default if reason.value.is_some() => "by default, ".to_owned(),
             _ => String::new(),
         };
-        let place = match reason.place.file() {
-            flag if flag.starts_with("--") => flag.to_owned(),
-            _ => reason.place.to_string(),
-        };
+        let place = place_words(&reason.place);
         palette.write(out, Ink::Faint, &format!("{ending}  ({source}{place})"));
         out.push('\n');
     }

@@ -19,5 +19,6 @@ pub mod text;
 pub mod versus;
 
 pub use palette::{COLUMNS, Ink, Palette};
+use problem::place_words;
 pub use problem::write_problem;
 pub use summary::{Summary, counted};

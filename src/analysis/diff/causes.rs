@@ -2,18 +2,10 @@
 
 use super::comparison::GamePair;
 use super::problems::{Identity, identity, subject};
-use super::rules::{Mark, Marks};
+use super::trail::Trail;
 use super::{Causes, RuleChange, RuleKind, Side, Sides};
-use crate::analysis::explain::Traced;
-use crate::creature::{Block, Creature};
-use crate::eval::{Event, HolderId, Step};
-use crate::rulebook::Op;
-use crate::source::Span;
-use crate::value::Kind;
-use rustc_hash::FxHashMap;
-use std::sync::Arc;
-
-const TRAIL_STACK: usize = 1 << 16;
+use crate::creature::Creature;
+use crate::eval::{HolderId, Step};
 
 pub struct Detective<'a> {
     pair: &'a GamePair<'a>,
@@ -21,15 +13,6 @@ pub struct Detective<'a> {
     creatures: Sides<Option<&'a Creature<'a>>>,
     /// Made when first needed, which for most creatures is never.
     trails: Sides<Option<Box<Trail<'a>>>>,
-}
-
-/// One side's trace.
-struct Trail<'a> {
-    evaluator: Traced<'a>,
-    marks: &'a Marks,
-    /// The causes under each slot's formula, by the formula's step.
-    known: FxHashMap<usize, Causes>,
-    is_finished: bool,
 }
 
 pub fn merge(causes: &mut Causes, more: &[usize]) {
@@ -110,7 +93,7 @@ impl<'a> Detective<'a> {
             }
         });
         let rules = self.rules;
-        let is_lost = |rule: &RuleChange| rule.says[readable.other()].is_none();
+        let is_lost = |rule: &RuleChange| rule.only() == Some(readable);
         let named =
             causes.into_iter().filter(|&cause| is_lost(&rules[cause]) || rules[cause].reads_scripts());
         let causes = self.or_all(named.collect(), RuleChange::reads_scripts);
@@ -129,17 +112,9 @@ impl<'a> Detective<'a> {
         }
         let mut causes = Causes::new();
         for (side, creature) in self.creatures.present() {
-            let trail = self.trails[side].get_or_insert_with(|| {
-                let mut evaluator = Traced::new(self.pair.games[side]);
-                evaluator.add(creature);
-                Box::new(Trail {
-                    evaluator,
-                    marks: &self.pair.marks[side],
-                    known: FxHashMap::default(),
-                    is_finished: false,
-                })
-            });
-            look(side, trail, &mut causes);
+            let start =
+                || Box::new(Trail::new(self.pair.games[side], creature, &self.pair.marks[side], self.rules));
+            look(side, self.trails[side].get_or_insert_with(start), &mut causes);
         }
         if causes.iter().any(|&cause| !self.rules[cause].kind.is_last_resort()) {
             causes.retain(|cause| !self.rules[*cause].kind.is_last_resort());
@@ -152,97 +127,5 @@ impl RuleChange {
     /// Whether it can change what a script means. That happens before any trace, so it may leave no step.
     fn reads_scripts(&self) -> bool {
         matches!(self.kind, RuleKind::Input | RuleKind::Part | RuleKind::Start | RuleKind::Wording)
-    }
-}
-
-impl Trail<'_> {
-    fn finish(&mut self) {
-        if !std::mem::replace(&mut self.is_finished, true) {
-            self.evaluator.finish(0);
-        }
-    }
-
-    /// Adds the changes that a step read, however indirectly.
-    fn gather(&mut self, first: usize, causes: &mut Causes) {
-        let (mut index, last) = (first, self.evaluator.tracer.steps[first].end);
-        while index < last {
-            let Step { event, value, end } = self.evaluator.tracer.steps[index];
-            index += 1;
-            value.index(Kind::Row).into_iter().for_each(|row| self.marks.gather(Mark::Row(row), causes));
-            match event {
-                Event::Slot(holder, slot) => {
-                    self.gather_slot(holder, slot, causes);
-                    index = end;
-                }
-                Event::Cell(cell) => self.marks.gather(Mark::Cell(cell), causes),
-                Event::Check(check, ..) => self.marks.gather(Mark::Check(check), causes),
-                Event::Turn(item) => {
-                    item.index(Kind::Holder).into_iter().for_each(|part| self.gather_holder(part, causes))
-                }
-                Event::Expr(expr) => match expr.op {
-                    Op::Ruling(ruling) => self.marks.gather(Mark::Ruling(ruling), causes),
-                    Op::Call { function, .. } => self.marks.gather(Mark::Definition(function), causes),
-                    Op::FindPart { .. } => value
-                        .index(Kind::Holder)
-                        .into_iter()
-                        .for_each(|part| self.gather_holder(part, causes)),
-                    _ => {}
-                },
-            }
-        }
-    }
-
-    fn gather_slot(&mut self, holder: HolderId, index: usize, causes: &mut Causes) {
-        let scope = self.evaluator.holders[holder].scope;
-        let slot = &self.evaluator.game.scopes[scope].slots[index];
-        let given = self.evaluator.given(holder, index);
-        self.marks.gather(Mark::Slot(scope, index), causes);
-        slot.row.into_iter().for_each(|row| self.marks.gather(Mark::Row(row), causes));
-        match given {
-            Some((block, given)) => self.marks.gather_start(block, given.span, causes),
-            // An input's default is not read where the script gives it.
-            None => self.marks.gather(Mark::Definition(slot.definition), causes),
-        }
-        let Some(formula) = self.evaluator.tracer.formula_of(holder, index) else { return };
-        if !self.known.contains_key(&formula) {
-            // A loop in a script finds this, and ends.
-            self.known.insert(formula, Causes::new());
-            let mut under = Causes::new();
-            stacker::maybe_grow(TRAIL_STACK, 32 * TRAIL_STACK, || self.gather(formula, &mut under));
-            self.known.insert(formula, under);
-        }
-        merge(causes, &self.known[&formula]);
-    }
-
-    fn gather_holder(&self, holder: HolderId, causes: &mut Causes) {
-        let holder = &self.evaluator.holders[holder];
-        self.marks.gather(Mark::Part(holder.scope), causes);
-        self.marks.gather_start(holder.block, holder.block.head, causes);
-    }
-
-    /// The inputs that a script gives, with the rows that they name and the formulas that they hold.
-    fn gather_entries(&mut self, holder: HolderId, causes: &mut Causes) {
-        let slots = &self.evaluator.game.scopes[self.evaluator.holders[holder].scope].slots;
-        for (index, slot) in slots.iter().enumerate() {
-            if self.evaluator.given(holder, index).is_some() {
-                self.marks.gather(Mark::Definition(slot.definition), causes);
-                let step = self.evaluator.trace_slot(holder, index);
-                self.gather(step, causes);
-            }
-        }
-    }
-}
-
-impl Marks {
-    fn gather(&self, mark: Mark, causes: &mut Causes) {
-        self.things.get(&mark).into_iter().for_each(|changes| merge(causes, changes));
-    }
-
-    fn gather_start(&self, block: &Block, span: Span, causes: &mut Causes) {
-        for (place, change) in &self.starts {
-            if Arc::ptr_eq(&place.source, block.source) && place.span.range().contains(&span.range().start) {
-                merge(causes, &[*change]);
-            }
-        }
     }
 }

@@ -12,6 +12,7 @@ mod rules;
 mod shape;
 mod sides;
 mod tables;
+mod trail;
 
 pub use comparison::Comparison;
 pub use groups::{Case, Group, Move, Shift, Subject};
@@ -44,7 +45,7 @@ pub struct RuleChange {
     pub name: String,
     pub kind: RuleKind,
     pub game: String,
-    /// What each side says. One that lacks it says nothing.
+    /// What each side says. One that lacks it, or leaves a cell blank, says nothing.
     pub says: Sides<Option<Figure>>,
     /// Where the new side has it, or else the old.
     pub place: Place,
@@ -143,6 +144,14 @@ impl<'s> Diff<'s> {
     pub fn has_unreadable(&self) -> bool {
         !self.unreadable.is_empty()
             || self.changed.iter().any(|change| change.verdict.new == Verdict::Unreadable)
+    }
+}
+
+impl RuleChange {
+    /// The side that has it, if it was added or removed.
+    pub fn only(&self) -> Option<Side> {
+        let only = Side::BOTH.into_iter().find(|side| self.says[side.other()].is_none());
+        only.filter(|_| self.kind != RuleKind::Cell)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::causes::merge;
 use super::creature::CreaturePair;
-use super::{Causes, PartChange, ProblemChange, Side, Sides};
+use super::{Causes, PartChange, ProblemChange, Side, Sides, StatChange};
 use crate::diagnostic::Severity;
 use crate::eval::{Breach, Evaluator, Ground, HolderId, Tracer};
 use crate::limits;
@@ -67,8 +67,14 @@ impl CreaturePair<'_> {
         let change = |(only, breach): (Side, &Breach)| {
             let mut causes = self.detective.of_breach(only, identity(&self.evaluators[only], breach));
             // What a formula failed to find leaves no step, so the stats that it stopped must say.
-            if causes.is_empty() && matches!(breach.ground, Ground::Stop(_)) {
-                stats.gather_stopped(only, &mut causes);
+            if causes.is_empty() {
+                let evaluator = &self.evaluators[only];
+                let own = &evaluator.game.scopes[evaluator.holders[breach.holder].scope].stats;
+                stats.gather_where(&mut causes, &|stat| match breach.ground {
+                    Ground::Stop(_) => stat.figure[only].is_none(),
+                    Ground::Stat(slot) => own.iter().any(|it| it.slot == slot && it.key == stat.key),
+                    _ => false,
+                });
             }
             if causes.is_empty() {
                 causes = self.detective.of_everything();
@@ -80,11 +86,8 @@ impl CreaturePair<'_> {
 }
 
 impl PartChange<'_> {
-    fn gather_stopped(&self, side: Side, causes: &mut Causes) {
-        self.stats
-            .iter()
-            .filter(|stat| stat.figure[side].is_none())
-            .for_each(|stat| merge(causes, &stat.causes));
-        self.parts.iter().for_each(|part| part.gather_stopped(side, causes));
+    fn gather_where(&self, causes: &mut Causes, is_wanted: &dyn Fn(&StatChange) -> bool) {
+        self.stats.iter().filter(|stat| is_wanted(stat)).for_each(|stat| merge(causes, &stat.causes));
+        self.parts.iter().for_each(|part| part.gather_where(causes, is_wanted));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Causes, RuleChange, RuleKind, Side, Sides};
 use crate::rulebook::{CREATURE, CellId, Definition, DefinitionId, Game, RowId, ScopeId, Stat};
-use crate::source::{Place, Span, normal_name};
+use crate::source::{Place, Source, Span, normal_name};
 use crate::syntax::script::Entry;
 use crate::syntax::{gist, one_line};
 use crate::value::Figure;
@@ -59,10 +59,20 @@ impl<'s> RuleFinder<'_, 's> {
 
     /// Lists a change, and gives its index.
     pub fn record(&mut self, kind: RuleKind, name: String, sayings: Sides<Option<Saying>>) -> usize {
-        let place = sayings.new.as_ref().or(sayings.old.as_ref()).map(|(_, place)| (*place).clone());
-        let (game, says) =
-            (self.games.new.name().to_owned(), sayings.map(|saying| saying.map(|(says, _)| says)));
-        self.changes.extend(place.map(|place| RuleChange { name, kind, game, says, place }));
+        let latest = sayings.new.as_ref().or(sayings.old.as_ref());
+        let place =
+            latest.map_or_else(|| Place::whole(&Source::new("the rules", "")), |(_, place)| (*place).clone());
+        self.record_at(kind, name, sayings.map(|saying| saying.map(|(says, _)| says)), place)
+    }
+
+    pub fn record_at(
+        &mut self,
+        kind: RuleKind,
+        name: String,
+        says: Sides<Option<Figure>>,
+        place: Place,
+    ) -> usize {
+        self.changes.push(RuleChange { name, kind, game: self.games.new.name().to_owned(), says, place });
         self.changes.len() - 1
     }
 

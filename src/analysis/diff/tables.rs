@@ -155,12 +155,12 @@ impl<'s> RuleFinder<'_, 's> {
         }
         let is_order =
             lists.is_some_and(|lists| pair_rows(all, lists).iter().all(|pair| pair.both().is_some()));
-        let sayings = Sides::each(|side| {
-            let blank = || Figure::Text("nothing".to_owned());
-            Some((figures[side].clone().unwrap_or_else(blank), all[side].cell_place(cell[side])))
-        });
+
         let kind = if is_order { RuleKind::Order } else { RuleKind::Cell };
-        let change = self.record(kind, all.new.cell_path(cell.new), sayings);
+        // A cell that is no longer written is best shown where it was.
+        let written = all.new.cell_places[cell.new].as_ref().or(all.old.cell_places[cell.old].as_ref());
+        let place = written.unwrap_or_else(|| all.new.cell_place(cell.new)).clone();
+        let change = self.record_at(kind, all.new.cell_path(cell.new), figures, place);
         self.mark(change, cell.map(Some), Mark::Cell);
     }
 }

@@ -121,8 +121,8 @@ impl<'e, 'a> Explainer<'e, 'a> {
         self.add(Subject::Ruling(index), Reason { doc: ruling.question.clone(), ..reason }, |_| None);
     }
 
-    /// `steps` are those of the holder, the arguments and the body.
-    pub fn call(&mut self, function: DefinitionId, steps: &[usize]) {
+    /// `steps` are those of the holder, the arguments and the body. The arguments' links start at `first`.
+    pub fn call(&mut self, function: DefinitionId, steps: &[usize], first: usize) {
         let [holder, arguments @ .., body] = steps else { return };
         let definition = &self.evaluator.game.definitions[function];
         let values: Vec<Value> = steps.iter().map(|&step| self.steps[step].value).collect();
@@ -133,7 +133,13 @@ impl<'e, 'a> Explainer<'e, 'a> {
             doc: definition.doc.clone(),
             ..self.plain(name, self.steps[*body].value, Basis::Rule, &definition.place)
         };
-        self.add(Subject::Call(function, values), reason, |explainer| explainer.working(*body));
+        let given = self.links.split_off(first);
+        self.add(Subject::Call(function, values), reason, |explainer| {
+            // The caller shows them, but the call rests on them too.
+            explainer.links.extend(given.iter().map(|link| Link { is_folded: true, ..*link }));
+            explainer.working(*body)
+        });
+        self.links.extend(given);
     }
 
     /// A formula that has no name, so that it is called by what is written.

@@ -64,9 +64,11 @@ impl<'a> Explainer<'_, 'a> {
             (Op::Call { function, arguments, .. }, [holder, given @ .., _])
                 if given.len() == arguments.len() =>
             {
-                self.call(*function, &inside);
+                let first = self.links.len();
                 self.word(*holder);
-                return self.spliced(expr, given);
+                let worded = self.spliced(expr, given);
+                self.call(*function, &inside, first);
+                return worded;
             }
             (Op::Builtin(Builtin::Name | Builtin::Starting | Builtin::RowNumber, _), _) => {
                 return self.atom(expr, step, &inside);

@@ -1,6 +1,6 @@
 //! A chart of how far each stat moved: a bar for each stat and distance, to either side of no change.
 
-use super::outline::{distance_words, subject_words};
+use super::words::{distance_words, subject_words};
 use crate::analysis::diff::{Group, Subject};
 use crate::limits;
 use crate::report::counted;

@@ -1,6 +1,6 @@
 //! A diff as JSON.
 
-use super::outline::kind_word;
+use super::words::kind_word;
 use crate::analysis::diff::{CreatureChange, Diff, PartChange, Side, Sides};
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;

@@ -5,5 +5,6 @@ mod document;
 pub mod json;
 mod outline;
 mod text;
+mod words;
 
 pub use outline::{Outline, summary};

@@ -1,14 +1,13 @@
 //! A diff in words: its sections, in the order in which a designer needs them.
 
-use crate::analysis::diff::{
-    Case, CreatureChange, Diff, Group, Move, RuleChange, RuleKind, Shift, Side, Sides, Subject,
-};
+use super::words::{kind_word, problem_line, shift_words, subject_words, words_of};
+use crate::analysis::diff::{Case, CreatureChange, Diff, Group, RuleChange, Side, Sides};
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::limits;
-use crate::report::{Ink, counted};
+use crate::report::{Ink, counted, place_words};
 use crate::source::Place;
-use crate::value::{Figure, Number};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A line names this many creatures, and counts the rest.
 const NAMES_LISTED: usize = 3;
@@ -19,6 +18,8 @@ pub struct Outline<'d> {
     /// Only those that have rows.
     pub(super) sections: Vec<Section>,
     shows_all: bool,
+    /// The names of rules that changed in more than one game.
+    shared_names: FxHashSet<&'d str>,
 }
 
 pub(super) struct Section {
@@ -43,7 +44,13 @@ pub(super) enum Form {
 impl<'d> Outline<'d> {
     /// Unless it `shows_all`, long lists are cut short.
     pub fn new(diff: &'d Diff<'d>, shows_all: bool) -> Self {
-        let mut outline = Self { diff, groups: diff.groups(), sections: Vec::new(), shows_all };
+        let mut games = FxHashMap::default();
+        let shared = diff
+            .rules
+            .iter()
+            .filter(|rule| games.insert(&rule.name, &rule.game).is_some_and(|game| *game != rule.game));
+        let shared_names = shared.map(|rule| &*rule.name).collect();
+        let mut outline = Self { diff, groups: diff.groups(), sections: Vec::new(), shows_all, shared_names };
         let (rules, this) = (diff.rule_changes(), &outline);
         let now = |verdict| {
             let creatures =
@@ -57,15 +64,11 @@ impl<'d> Outline<'d> {
         ]
         .map(|(title, ink, verdict)| {
             this.section(title, ink, Form::Creatures, now(verdict), |(creature, only, problem, causes)| {
-                let place = problem
-                    .place()
-                    .filter(|it| it.file() == creature.place.file())
-                    .unwrap_or(&creature.place);
                 [
                     creature.creature.name.clone(),
                     problem_line(problem, only),
                     this.causes(causes),
-                    place.to_string(),
+                    creature.place.to_string(),
                 ]
             })
         });
@@ -124,7 +127,7 @@ impl<'d> Outline<'d> {
 
     fn rule_row(&self, rule: &RuleChange) -> [String; 4] {
         let Sides { old, new } = Sides::each(|side| match &rule.says[side] {
-            Some(says) if rule.says[side.other()].is_some() => says.to_string(),
+            says if rule.only().is_none() => words_of(says),
             Some(says) => {
                 let verb = if side == Side::New { "added" } else { "removed" };
                 let (noun, says) = (kind_word(rule.kind), says.to_string());
@@ -132,20 +135,12 @@ impl<'d> Outline<'d> {
             }
             None => String::new(),
         });
-        let is_flag = rule.place.file().starts_with("--");
-        [
-            self.rule_name(rule),
-            old,
-            new,
-            if is_flag { rule.place.file().to_owned() } else { rule.place.to_string() },
-        ]
+        [self.rule_name(rule), old, new, place_words(&rule.place)]
     }
 
-    /// With its game, if the rules of more than one changed.
     fn rule_name(&self, rule: &RuleChange) -> String {
-        let [first, last] =
-            [self.diff.rules.first(), self.diff.rules.last()].map(|rule| rule.map(|it| &it.game));
-        if first == last { rule.name.clone() } else { format!("{} in {}", rule.name, rule.game) }
+        let is_shared = self.shared_names.contains(&*rule.name);
+        if is_shared { format!("{} in {}", rule.name, rule.game) } else { rule.name.clone() }
     }
 
     fn causes(&self, causes: &[usize]) -> String {
@@ -196,59 +191,4 @@ pub fn summary(diff: &Diff) -> String {
         counted(diff.compared, "creature"),
         if counts.is_empty() { "none changed".to_owned() } else { counts.join(", ") }
     )
-}
-
-pub(super) fn kind_word(kind: RuleKind) -> &'static str {
-    match kind {
-        RuleKind::Table => "table",
-        RuleKind::Column => "column",
-        RuleKind::Row => "row",
-        RuleKind::Cell => "cell",
-        RuleKind::Ruling => "ruling",
-        RuleKind::Part => "part",
-        RuleKind::Input => "input",
-        RuleKind::Definition => "definition",
-        RuleKind::Check => "check",
-        RuleKind::Start => "entry",
-        RuleKind::Wording => "wording",
-        RuleKind::Order => "order",
-    }
-}
-
-pub(super) fn subject_words(subject: Subject) -> String {
-    match subject {
-        Subject::Stat(Some(kind), key) => format!("{kind}.{key}"),
-        Subject::Stat(None, name) | Subject::Part(name) => name.to_owned(),
-        Subject::Problem(severity, code) => format!("{severity}[{code}]"),
-    }
-}
-
-/// `+2`, `-1d10`, or `1d6 → 1d8`.
-pub(super) fn distance_words(shift: Shift) -> String {
-    match shift {
-        Shift::By(distance) => format!("{}{distance}", if distance > Number::from(0) { "+" } else { "" }),
-        Shift::Dice { count: 0, bonus, .. } => format!("{bonus:+}"),
-        Shift::Dice { count, sides, bonus: 0 } => format!("{count:+}d{sides}"),
-        Shift::Dice { count, sides, bonus } => format!("{count:+}d{sides} {bonus:+}"),
-        Shift::Only(Side::New) => "new".to_owned(),
-        Shift::Only(Side::Old) => "gone".to_owned(),
-        Shift::Replaced(figure) => figure_words(figure),
-    }
-}
-
-/// The figures themselves if all the creatures share them, and else how far they moved.
-fn shift_words(Move { shift, cases, .. }: &Move) -> String {
-    let shared = cases[0].figure.filter(|&first| cases.iter().all(|case| case.figure == Some(first)));
-    shared.map_or_else(|| distance_words(*shift), figure_words)
-}
-
-fn figure_words(figure: &Sides<Option<Figure>>) -> String {
-    let Sides { old, new } =
-        Sides::each(|side| figure[side].as_ref().map_or("nothing".to_owned(), Figure::to_string));
-    format!("{old} → {new}")
-}
-
-fn problem_line(problem: &Problem, only: Side) -> String {
-    let past = if only == Side::Old { "no longer " } else { "" };
-    format!("{past}{}[{}]: {}", problem.severity.word(), problem.code, problem.message)
 }

@@ -28,9 +28,10 @@ impl Lines<'_> {
     fn add_rows(&mut self, section: &Section) {
         match section.form {
             Form::Rules => self.add_rules(&section.rows),
-            Form::Creatures => {
-                section.rows.chunk_by(|a, b| a[0] == b[0]).for_each(|rows| self.add_creature(rows))
-            }
+            Form::Creatures => section
+                .rows
+                .chunk_by(|a, b| (&a[0], &a[3]) == (&b[0], &b[3]))
+                .for_each(|rows| self.add_creature(rows)),
             Form::Moves => section.rows.chunk_by(|a, b| a[0] == b[0]).for_each(|rows| self.add_cause(rows)),
         }
     }
@@ -38,7 +39,10 @@ impl Lines<'_> {
     /// A short change stands beside its name, and a long one under it.
     fn add_rules(&mut self, rows: &[Row]) {
         let is_short = |[name, old, new, _]: &&Row| {
-            !old.is_empty() && !new.is_empty() && width(name) + width(old) + width(new) < COLUMNS - 8
+            !old.is_empty()
+                && !new.is_empty()
+                && width(name) <= 2 * COLUMNS / 3
+                && width(old) + width(new) <= COLUMNS / 4
         };
         let name_width = rows.iter().filter(is_short).map(|row| width(&row[0])).max().unwrap_or(0);
         for row @ [name, old, new, place] in rows {
