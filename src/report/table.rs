@@ -20,8 +20,11 @@ pub fn write_table(
     };
     let mut headings = vec![header.to_vec()];
     let is_too_wide = widths_under(&headings).iter().map(|width| width + GAP).sum::<usize>() > COLUMNS + GAP;
-    if is_too_wide && header.iter().any(|heading| heading.contains(' ')) {
-        let halves = header.iter().map(|heading| heading.rsplit_once(' ').unwrap_or(("", heading)));
+    let halves = header.iter().zip(widths_under(&[])).map(|(heading, cells)| {
+        let is_words = heading.chars().all(|c| c.is_alphanumeric() || c == ' ');
+        heading.rsplit_once(' ').filter(|_| is_words && width(heading) > cells).unwrap_or(("", heading))
+    });
+    if is_too_wide && halves.clone().any(|(upper, _)| !upper.is_empty()) {
         let (upper, lower) = halves.map(|(upper, lower)| (upper.to_owned(), lower.to_owned())).unzip();
         headings = vec![upper, lower];
     }

@@ -207,7 +207,7 @@ fn read<'a>(
     let figure = match &term.readings[game] {
         Some(Reading::Formula(formula, _)) => {
             let value = evaluator.evaluate(0, formula);
-            return (value.index(Kind::Row).map(|row| row), evaluator.figure(value));
+            return (value.index(Kind::Row), evaluator.figure(value));
         }
         Some(Reading::Name) => text(&own.name),
         Some(Reading::Legal(wanted)) => Some(Figure::Flag((verdict == Verdict::Legal) == *wanted)),
