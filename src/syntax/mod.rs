@@ -2,6 +2,7 @@
 //! Knows nothing of what names mean.
 
 pub mod cursor;
+pub mod edit;
 mod expectation;
 pub mod format;
 pub mod formula;
