@@ -5,8 +5,8 @@ use super::{Console, Failure, Outcome, Status};
 use crate::analysis::coverage::Usage;
 use crate::creature::Bestiary;
 use crate::diagnostic::Severity;
-use crate::project::Project;
 use crate::project::snapshots::{Comparison, Snapshots};
+use crate::project::{Disk, Project};
 use crate::report::coverage::write_coverage;
 use crate::report::snapshot::Kind;
 use crate::report::{Ink, Palette, Summary, counted};
@@ -83,7 +83,7 @@ impl Subjects {
         bestiary: &Bestiary,
     ) -> Result<(Comparison, Status), Failure> {
         let searched = if self.picks.creatures.is_empty() { &self.sources.paths[..] } else { &[] };
-        let snapshots = Snapshots::open(&self.snapshots)?;
+        let snapshots = Snapshots::open(&Disk, &self.snapshots)?;
         let comparison = console.with_progress(bestiary.len(), |_, advance| {
             snapshots.compare(bestiary, &project.scripts, searched, advance)
         });

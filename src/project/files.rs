@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Problem};
 use crate::source::{Place, Source, Span};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
@@ -71,6 +72,21 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
         draft.persist(&target).map_err(|error| error.error)
     });
     written.map(drop).map_err(|error| file_problem("write", path, &error))
+}
+
+/// Replaces a file's text, and keeps its encoding.
+pub fn rewrite(path: &Path, text: &str) -> Result<(), Problem> {
+    // Opening it to write respects a read-only file, which replacing it would not.
+    let old = std::fs::File::options().append(true).open(path).and_then(|_| std::fs::read(path));
+    let old = old.map_err(|error| file_problem("write", path, &error))?;
+    let (encoding, mark) = Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));
+    let mut bytes = old[..mark].to_vec();
+    match text.encode_utf16() {
+        units if encoding == UTF_16LE => bytes.extend(units.flat_map(u16::to_le_bytes)),
+        units if encoding == UTF_16BE => bytes.extend(units.flat_map(u16::to_be_bytes)),
+        _ => bytes.extend(text.bytes()),
+    }
+    write_atomically(path, &bytes)
 }
 
 /// Writes a file all at once, unless there is one already.

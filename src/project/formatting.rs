@@ -1,6 +1,6 @@
 //! Finds the files that the formatter knows, and writes them back in their own encodings.
 
-use super::files::{file_problem, shown, write_atomically};
+use super::files::{file_problem, rewrite, shown};
 use super::scripts::walk;
 use super::{Disk, Files};
 use crate::diagnostic::{Code, Problem};
@@ -8,7 +8,6 @@ use crate::limits;
 use crate::rulebook::Folder;
 use crate::source::Source;
 use crate::syntax::format::Language;
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -70,17 +69,6 @@ impl Unformatted {
     }
 
     pub fn write(&self) -> Result<(), Problem> {
-        // Opening it to write respects a read-only file, which replacing it would not.
-        let old =
-            std::fs::File::options().append(true).open(&self.path).and_then(|_| std::fs::read(&self.path));
-        let old = old.map_err(|error| file_problem("write", &self.path, &error))?;
-        let (encoding, mark) = Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));
-        let mut bytes = old[..mark].to_vec();
-        match self.formatted.encode_utf16() {
-            units if encoding == UTF_16LE => bytes.extend(units.flat_map(u16::to_le_bytes)),
-            units if encoding == UTF_16BE => bytes.extend(units.flat_map(u16::to_be_bytes)),
-            _ => bytes.extend(self.formatted.bytes()),
-        }
-        write_atomically(&self.path, &bytes)
+        rewrite(&self.path, &self.formatted)
     }
 }

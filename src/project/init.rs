@@ -67,7 +67,7 @@ pub fn init(folder: &Path, start: &Start, options: &RuleOptions) -> Result<Vec<P
     Ok(paths)
 }
 
-fn overlay_files(name: &str, parent: &str) -> Result<Vec<(String, String)>, Problems> {
+pub(super) fn overlay_files(name: &str, parent: &str) -> Result<Vec<(String, String)>, Problems> {
     let is_plain = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ' '));
     if !is_plain || same_name(name, parent) {

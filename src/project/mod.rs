@@ -14,15 +14,16 @@ pub mod snapshots;
 mod threads;
 mod versions;
 mod watch;
+pub mod workspace;
 
 pub use buffers::Buffers;
 pub use editing::{Editing, unpack_built_in};
-pub use files::{Disk, Files, absolute, write_atomically};
+pub use files::{Disk, Files, absolute, file_problem, shown};
 pub use formatting::{Unformatted, formattable};
 pub use games::{Games, RuleOptions};
 pub use init::{Start, init};
 pub use scripts::Scripts;
-pub use threads::{Advance, in_order, use_threads};
+pub use threads::{Advance, THREAD_STACK, in_order, locked, use_threads};
 pub use versions::{Past, Versions};
 pub use watch::Watcher;
 

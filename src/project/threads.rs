@@ -2,12 +2,13 @@
 
 use rayon::prelude::*;
 use std::ops::Range;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const BATCH: usize = 128;
 /// Results are handed on in waves of this many batches, so that they are never all in memory.
 const WAVE: usize = 64;
 /// Room for the parser, so that a formula in a script needs no stack of its own.
-const STACK: usize = 8 << 20;
+pub const THREAD_STACK: usize = 8 << 20;
 
 /// Is told, from any thread, that so many more creatures are done.
 pub type Advance<'a> = &'a (dyn Fn(usize) + Sync);
@@ -15,7 +16,7 @@ pub type Advance<'a> = &'a (dyn Fn(usize) + Sync);
 /// Starts the threads, unless that is done. `RAYON_NUM_THREADS` sets how many.
 pub fn use_threads() {
     // It fails only if they are running already.
-    let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK).build_global();
+    let _ = rayon::ThreadPoolBuilder::new().stack_size(THREAD_STACK).build_global();
 }
 
 /// Does `work` on batches of `0..count`, and gives `take` each result in order, with how many are done.
@@ -34,4 +35,9 @@ pub fn in_order<T: Send, E>(
         results.into_iter().zip(wave).try_for_each(|(result, batch)| take(result, batch.end))?;
     }
     Ok(())
+}
+
+/// A panic on one thread does not lock the others out.
+pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,7 +5,7 @@
 
 use super::files::absolute;
 use super::scripts::entries;
-use super::{Disk, Files, Scripts};
+use super::{Disk, Files, Scripts, locked};
 use crate::diagnostic::{Code, Problem};
 use crate::rulebook::Folder;
 use crate::source::Source;
@@ -13,7 +13,7 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// One save is several events, so a change is over when there has been none for this long.
@@ -130,10 +130,6 @@ impl Files for Watcher {
         self.watch(folder);
         Disk.list(folder)
     }
-}
-
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn refused(error: impl std::fmt::Display) -> Problem {

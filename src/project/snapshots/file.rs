@@ -4,7 +4,7 @@ use super::names;
 use crate::diagnostic::Problem;
 use crate::limits;
 use crate::project::files::file_problem;
-use crate::project::{Disk, Files, Scripts};
+use crate::project::{Files, Scripts};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -16,8 +16,8 @@ pub struct Stored {
 }
 
 impl Stored {
-    pub fn read(path: &Path) -> Result<Self, Problem> {
-        let source = Disk.read(path, limits::SCRIPT_BYTES)?;
+    pub fn read(files: &dyn Files, path: &Path) -> Result<Self, Problem> {
+        let source = files.read(path, limits::SCRIPT_BYTES)?;
         let lines: Vec<&str> = source.text().trim_end().lines().map(str::trim_end).collect();
         let header_end = lines.iter().skip(1).position(|line| *line == "---").filter(|_| lines[0] == "---");
         let (header, body) = lines.split_at(header_end.map_or(0, |end| end + 2));

@@ -24,7 +24,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// A folder that holds `GAME/CREATURE.snap`. It need not exist yet.
-pub struct Snapshots {
+pub struct Snapshots<'f> {
+    files: &'f dyn Files,
     folder: PathBuf,
     /// The folder above. A snapshot gives its script's path from there, wherever the command is run.
     root: PathBuf,
@@ -56,8 +57,8 @@ struct Pairing {
     text: Option<String>,
 }
 
-impl Snapshots {
-    pub fn open(folder: &Path) -> Result<Self, Problem> {
+impl<'f> Snapshots<'f> {
+    pub fn open(files: &'f dyn Files, folder: &Path) -> Result<Self, Problem> {
         if let Some(error) =
             std::fs::read_dir(folder).err().filter(|error| error.kind() != ErrorKind::NotFound)
         {
@@ -69,7 +70,7 @@ impl Snapshots {
         let names = Disk.list(folder).into_iter().flat_map(in_subfolder).collect();
         let mut root = absolute(folder);
         root.pop();
-        Ok(Self { folder: folder.to_owned(), root, names })
+        Ok(Self { files, folder: folder.to_owned(), root, names })
     }
 
     /// Writes nothing. Orphans are looked for among the scripts at or under `searched`, so a run that
@@ -166,13 +167,13 @@ impl Snapshots {
     }
 
     fn read(&self, name: &str) -> Result<Option<Stored>, Problem> {
-        self.names.contains(name).then(|| Stored::read(&self.folder.join(name))).transpose()
+        self.names.contains(name).then(|| Stored::read(self.files, &self.folder.join(name))).transpose()
     }
 
     /// The script that a snapshot names, unless it is gone. One that is there may still be unreadable.
     fn script(&self, source: &str) -> Option<Result<Script, Problem>> {
         let path = self.root.join(source);
-        path.exists().then(|| Disk.read(&path, limits::SCRIPT_BYTES).map(Script::parse))
+        path.exists().then(|| self.files.read(&path, limits::SCRIPT_BYTES).map(Script::parse))
     }
 }
 

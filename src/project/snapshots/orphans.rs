@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 
-impl Snapshots {
+impl Snapshots<'_> {
     /// An orphan is a snapshot that no creature has claimed, whose script was read or is gone from
     /// a searched folder. A file that names no script is another tool's, and is left alone.
     pub(super) fn add_orphans(

@@ -1,0 +1,87 @@
+//! Which files belong to a project. No import or link leads out of it.
+
+use crate::diagnostic::{Code, Problem};
+use crate::project::files::{absolute, shown};
+use crate::project::{Disk, Files};
+use crate::rulebook::Folder;
+use crate::source::Source;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+/// The disk, as far as it is the project's.
+pub struct Boundary {
+    disk: Arc<dyn Files + Send>,
+    /// The folder of each path that was named, as an absolute path.
+    homes: Vec<PathBuf>,
+    /// With every link resolved.
+    folders: Vec<PathBuf>,
+}
+
+impl Boundary {
+    /// The folders of these paths, the rules that are found above them, and any `named` by an option.
+    /// A path that leads down from the current folder brings that folder, so that scripts can import each other.
+    pub fn around(disk: Arc<dyn Files + Send>, paths: &[PathBuf], named: &[&Path]) -> Self {
+        let folder =
+            |path: PathBuf| if path.is_dir() { path } else { path.parent().unwrap_or(&path).to_owned() };
+        let homes: Vec<PathBuf> = paths.iter().map(|path| folder(absolute(path))).collect();
+        let leads_down = |path: &PathBuf| {
+            path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
+        };
+        let current = paths.iter().any(leads_down).then_some(Path::new(""));
+        let mut folders: Vec<PathBuf> = named.iter().chain(&current).map(|folder| resolved(folder)).collect();
+        for home in &homes {
+            folders.push(resolved(home));
+            for above in home.ancestors() {
+                folders.push(resolved(above).join("rules"));
+                // House rules look for their game beside themselves.
+                if is_game(above) {
+                    let shelf = resolved(above.parent().unwrap_or(above));
+                    let beside = Disk.list(&shelf).into_iter().map(|name| shelf.join(name));
+                    folders.extend(beside.filter(|folder| is_game(folder)));
+                }
+            }
+        }
+        Self { disk, homes, folders }
+    }
+
+    /// Where new files go: the first named folder that holds `near`, or else just the first.
+    pub fn home(&self, near: Option<&Path>) -> &Path {
+        let holds = |home: &&PathBuf| near.is_some_and(|near| absolute(near).starts_with(home));
+        self.homes.iter().find(holds).or(self.homes.first()).map_or(Path::new(""), PathBuf::as_path)
+    }
+
+    pub fn admit(&self, path: &Path) -> Result<(), Problem> {
+        let real = resolved(path);
+        if self.folders.iter().any(|folder| real.starts_with(folder)) {
+            return Ok(());
+        }
+        Err(Code::File
+            .says(format!("{} is outside the project, or is a link that leads out of it", shown(path)))
+            .help("name its real folder too, as a path or with --rules"))
+    }
+}
+
+impl Files for Boundary {
+    fn read(&self, path: &Path, limit: usize) -> Result<Arc<Source>, Problem> {
+        self.admit(path)?;
+        self.disk.read(path, limit)
+    }
+
+    /// The search for a game sees every name, so that it ends where it does for any other command.
+    fn list(&self, folder: &Path) -> Vec<String> {
+        self.disk.list(folder)
+    }
+}
+
+fn is_game(folder: &Path) -> bool {
+    Disk.list(folder).iter().any(|name| Folder::is_manifest(name))
+}
+
+/// The path with its links resolved, as far as it exists.
+fn resolved(path: &Path) -> PathBuf {
+    let path = absolute(path);
+    let real = path
+        .ancestors()
+        .find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)));
+    real.unwrap_or(path)
+}

@@ -1,0 +1,147 @@
+//! Edits a game's tables and rulings in its own folder, so that house rules never touch their game.
+
+use crate::diagnostic::{Code, Problem, quote};
+use crate::limits;
+use crate::project::Files;
+use crate::project::files::{relative, shown};
+use crate::rulebook::{CellId, Folder, Game, RowId, Ruling, Tables, Type};
+use crate::source::{Place, Source, same_name};
+use crate::syntax::edit::yaml::{self, NewValue, Spellings};
+use crate::value::{Kind, Number};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(super) struct OwnFiles<'a> {
+    pub game: &'a Game,
+    pub folder: &'a Path,
+    pub files: &'a dyn Files,
+}
+
+/// A cell as it would be typed. A list has commas between its names.
+pub fn cell_text(tables: &Tables, cell: CellId) -> String {
+    let value = tables.cells[cell];
+    if let Some(formula) = value.index(Kind::Formula) {
+        let written = tables.cell_places[cell].as_ref().map(Place::text).filter(|text| text.starts_with('='));
+        let body = tables.formulas[formula].body.as_ref().map_or("", |body| body.place.text());
+        let lines: Vec<&str> = written.map_or(body, |text| &text[1..]).lines().map(str::trim).collect();
+        return format!("= {}", lines.join(" "));
+    }
+    // `0.10` and `25%` stay as they are written.
+    let is_number = |text: &&str| text.parse::<Number>().is_ok_and(|number| value == number.into());
+    let written = tables.cell_places[cell].as_ref().map(Place::text).filter(is_number).map(str::to_owned);
+    written.or_else(|| tables.figure(value).map(|figure| figure.to_string())).unwrap_or_default()
+}
+
+pub fn answer_text(game: &Game, ruling: &Ruling) -> String {
+    let option = ruling.options.iter().find(|option| {
+        game.tables
+            .read(ruling.kind, option, || ruling.place.clone())
+            .is_ok_and(|value| value == ruling.answer)
+    });
+    option
+        .cloned()
+        .or_else(|| game.tables.figure(ruling.answer).map(|figure| figure.to_string()))
+        .unwrap_or_default()
+}
+
+/// The cell that `--set` calls by this path.
+pub(super) fn find_cell(tables: &Tables, path: &str) -> Result<CellId, Problem> {
+    let rows = (0..tables.rows.len()).filter(|&row| path.starts_with(&tables.row_path(row)));
+    let found = rows.flat_map(|row| cells_of(tables, row)).find(|&cell| tables.cell_path(cell) == path);
+    found.ok_or_else(|| Code::UnknownName.says(format!("there is no cell called {}", quote(path))))
+}
+
+impl OwnFiles<'_> {
+    pub fn set_cell(&self, path: &str, value: &str) -> Result<(PathBuf, String), Problem> {
+        let tables = &self.game.tables;
+        let cell = find_cell(tables, path)?;
+        let keys = cell_keys(tables, cell);
+        let (file, source) = self.read(&keys[0][0])?;
+        Ok((file, yaml::set(&source, &keys[1..], &typed(tables, cell, value))?))
+    }
+
+    /// Adds a row beside the one at `model`, which lends it the cells that have no default.
+    pub fn add_row(&self, model: &str, name: &str) -> Result<(PathBuf, String), Problem> {
+        let tables = &self.game.tables;
+        let model = (0..tables.rows.len()).find(|&row| tables.row_path(row) == model);
+        let model = model.ok_or_else(|| Code::UnknownName.says("the row to copy is no longer there"))?;
+        let list = tables.rows[model].within.and_then(|cell| tables.cells[cell].index(Kind::Rows));
+        let list = list.or(tables.tables[tables.rows[model].table].list);
+        if list.is_some_and(|list| tables.lists[list].find(name).is_some()) {
+            return Err(Code::Duplicate.says(format!("there is a row called {} already", quote(name))));
+        }
+        let mut row = row_keys(tables, model);
+        let depth = row.len();
+        row[depth - 1] = vec![name.to_owned()];
+        let (file, source) = self.read(&row[0][0])?;
+        let mut text = yaml::set(&source, &row[1..], &NewValue::One(""))?;
+        for cell in cells_of(tables, model).filter(|&cell| tables.locate(cell).1.default.is_none()) {
+            let keys = [&row[1..], &cell_keys(tables, cell)[depth..]].concat();
+            text = yaml::set(
+                &Source::new(source.name(), text),
+                &keys,
+                &typed(tables, cell, &cell_text(tables, cell)),
+            )?;
+        }
+        Ok((file, text))
+    }
+
+    pub fn set_ruling(&self, name: &str, answer: &str) -> Result<(PathBuf, String), Problem> {
+        let (file, source) = self.read("rulings")?;
+        let mut keys = vec![vec![name.to_owned()]];
+        if yaml::has_map(&source, &keys[0]) {
+            keys.push(vec!["answer".to_owned()]);
+        }
+        Ok((file, yaml::set(&source, &keys, &NewValue::One(answer))?))
+    }
+
+    /// The YAML file of this name, which is empty if the folder has none yet.
+    fn read(&self, stem: &str) -> Result<(PathBuf, Arc<Source>), Problem> {
+        let is_it = |name: &String| {
+            let has_stem = |(start, ending)| same_name(start, stem) && !same_name(ending, "rules");
+            Folder::holds(name) && name.rsplit_once('.').is_some_and(has_stem)
+        };
+        let found = self.files.list(self.folder).into_iter().find(is_it);
+        let new_name = || format!("{}.yaml", stem.replace(' ', "-"));
+        let path = relative(&self.folder.join(found.clone().unwrap_or_else(new_name)));
+        let source = match found {
+            Some(_) => self.files.read(&path, limits::YAML_BYTES)?,
+            None => Source::new(shown(&path), ""),
+        };
+        Ok((path, source))
+    }
+}
+
+pub fn cells_of(tables: &Tables, row: RowId) -> std::ops::Range<CellId> {
+    let row = &tables.rows[row];
+    row.first_cell..row.first_cell + tables.tables[row.table].width
+}
+
+fn typed<'v>(tables: &Tables, cell: CellId, value: &'v str) -> NewValue<'v> {
+    if !matches!(tables.locate(cell).1.kind, Type::Rows(_)) {
+        return NewValue::One(value);
+    }
+    NewValue::List(
+        value.trim_matches(['[', ']']).split(',').map(str::trim).filter(|name| !name.is_empty()).collect(),
+    )
+}
+
+/// The table's name, and then the keys that lead to a cell in its file.
+fn cell_keys(tables: &Tables, cell: CellId) -> Vec<Spellings> {
+    let (row, column, key) = tables.locate(cell);
+    let mut keys = row_keys(tables, row);
+    keys.push(vec![column.name.clone()]);
+    keys.extend(key.map(|key| spellings(tables, key)));
+    keys
+}
+
+fn row_keys(tables: &Tables, row: RowId) -> Vec<Spellings> {
+    let table = || vec![vec![tables.tables[tables.rows[row].table].name.clone()]];
+    let mut keys = tables.rows[row].within.map_or_else(table, |cell| cell_keys(tables, cell));
+    keys.push(spellings(tables, row));
+    keys
+}
+
+fn spellings(tables: &Tables, row: RowId) -> Spellings {
+    std::iter::once(&tables.rows[row].name).chain(&tables.rows[row].aliases).cloned().collect()
+}
