@@ -29,6 +29,7 @@ mod lsp;
 mod project;
 mod report;
 mod rulebook;
+mod serve;
 mod source;
 mod syntax;
 mod value;

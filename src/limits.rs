@@ -28,6 +28,8 @@ pub const OVERLAYS: usize = 64;
 pub const ANCESTORS: usize = 256;
 /// Loop turns, function calls, values of parts and bytes of text, for one creature.
 pub const EVALUATION_STEPS: usize = 5_000_000;
+/// One request to the workbench.
+pub const REQUEST_BYTES: usize = 64 * 1024;
 pub const PROBLEMS_PRINTED: usize = 50;
 /// What one creature, or one piece of a file, keeps of its mistakes.
 pub const PROBLEMS_KEPT: usize = 1_000;

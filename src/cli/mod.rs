@@ -14,6 +14,7 @@ mod list;
 mod lsp;
 mod publish;
 mod review;
+mod serve;
 mod show;
 mod test;
 mod versus;
@@ -44,6 +45,7 @@ enum Command {
     Test(test::Test),
     Review(review::Review),
     Init(init::Init),
+    Serve(serve::Serve),
     Fmt(fmt::Fmt),
     Lsp(lsp::Lsp),
     Completions(completions::Completions),
@@ -66,6 +68,7 @@ pub fn run() -> ExitCode {
         Command::Test(test) => test.run(&mut console),
         Command::Review(review) => review.run(&mut console),
         Command::Init(init) => init.run(&mut console),
+        Command::Serve(serve) => serve.run(&mut console),
         Command::Fmt(fmt) => fmt.run(&mut console),
         Command::Lsp(lsp) => lsp.run(),
         Command::Completions(completions) => completions.run(&mut console),

@@ -1,0 +1,84 @@
+// What the what-if does to the bestiary.
+
+import { h } from "./dom.js";
+import { linkTo } from "./route.js";
+import { scale } from "./scale.js";
+import { ask, change, store } from "./store.js";
+import { badge, button, counted, emptyState, pager, problemList } from "./widgets.js";
+
+const CHART = { width: 380, names: 118, row: 26, margin: 34 };
+
+const state = { stat: "", page: 0 };
+
+/** @param {Game} game */
+export function effect(game) {
+  if (!store.project?.draft.edits) {
+    return emptyState("Try a change", "Edit a cell or a ruling to see what it does to every creature. Nothing is written until you save.");
+  }
+  const { data, problems } = ask("effect", { game: game.id, ...state }, game.id);
+  if (!data) return problemList(problems ?? []);
+  const figure = (/** @type {string} */ kind, /** @type {number} */ count, /** @type {Child} */ words) =>
+    h("li", { class: count > 0 && kind }, h("strong", {}, count), " ", h("span", {}, words));
+  const stat = (/** @type {Effect["stats"][0]} */ { label, count, causes }) =>
+    h("li", {}, button(".plain", [h("strong", {}, label), " ", h("span", {}, counted(count, "creature")), because(causes)],
+      () => change(state, { stat: label }), { "aria-pressed": String(label === data.chart?.label) }));
+  return [
+    h("h2", {}, "What it does"),
+    h("ul.figures", { "aria-live": "polite" },
+      figure("moved", data.creatures.total, ["of ", data.compared, " changed"]),
+      figure("broken", data.broken, "became illegal"),
+      figure("mended", data.mended, "became legal")),
+    data.chart && chart(data.chart),
+    data.stats.length > 0 && h("section", {}, h("h3", {}, "Stats that moved"), h("ul.moved-stats", {}, data.stats.map(stat))),
+    data.creatures.total > 0 && h("section", {}, h("h3", {}, "Creatures"), h("ul.affected", {}, data.creatures.items.map(creature))),
+    pager(data.creatures, state),
+  ];
+}
+
+/** @param {string[]} causes */
+function because(causes) {
+  return causes.length > 0 && h("small.causes", {}, causes.join(", "));
+}
+
+/** @param {Affected} affected */
+function creature({ creature, old, new: now, problems, moves }) {
+  const move = (/** @type {Move} */ it) =>
+    h("li", {}, `${it.label} `, h("span.old", {}, it.old ?? "—"), " → ", h("strong", {}, it.new ?? "—"), " ", because(it.causes));
+  return h("li", {},
+    h("header", {},
+      h("a", { href: linkTo(creature) }, creature.name),
+      old !== now && badge({ verdict: now })),
+    problems.map(({ message, severity, gone, causes }) =>
+      h(`p.breach.${gone ? "gone" : severity}`, {}, gone && "No longer: ", message, " ", because(causes))),
+    h("ul", {}, moves.map(move)));
+}
+
+/**
+ * One line for each pair of an old and a new value, from a ring to a dot.
+ * @param {NonNullable<Effect["chart"]>} chart
+ */
+function chart({ label, shifts, leftOut }) {
+  const { width, names, row, margin } = CHART;
+  const axis = scale(shifts.flatMap((it) => [it.from, it.to]), names + margin, width - margin, 4);
+  const height = shifts.length * row;
+  const line = (/** @type {Shift} */ shift, /** @type {number} */ index) => {
+    const [y, from, to] = [(index + 0.5) * row, axis.at(shift.from), axis.at(shift.to)];
+    const who = shift.count > 1 ? counted(shift.count, "creature") : shift.first;
+    const beside = (/** @type {number} */ x, /** @type {boolean} */ isLeft) =>
+      ({ x: x + (isLeft ? -9 : 9), y, "text-anchor": isLeft ? "end" : "start" });
+    return h(to < from ? "g.down" : "g.up", {},
+      h("title", {}, `${who}: ${shift.old} → ${shift.new}`),
+      h("text", { x: 0, y }, who.length > 19 ? `${who.slice(0, 18)}…` : who),
+      h("line", { x1: from, x2: to, y1: y, y2: y }),
+      h("circle.old", { cx: from, cy: y, r: 4 }),
+      h("circle.new", { cx: to, cy: y, r: 5 }),
+      h("text.old", beside(from, from <= to), shift.old),
+      h("text.new", beside(to, to < from), shift.new));
+  };
+  const rule = (/** @type {number} */ tick) => h("line.rule", { x1: axis.at(tick), x2: axis.at(tick), y1: 0, y2: height });
+  return h("figure.shifts", {},
+    h("figcaption", {}, h("h3", {}, label), h("span", {}, "○ before  ● after")),
+    h("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${label}, before and after` },
+      h("g", {}, axis.ticks.map(rule)), shifts.map(line)),
+    leftOut > 0 && h("p.where", {}, `and ${counted(leftOut, "rarer pair")} of values`));
+}

@@ -1,0 +1,54 @@
+// Why a value is what it is, as a tree that opens step by step.
+
+import { h } from "./dom.js";
+import { ask, store } from "./store.js";
+import { button, problemList } from "./widgets.js";
+
+const LEVELS_OPEN = 3;
+
+/** The branches that the reader has opened or closed, by their paths. @type {Map<string, boolean>} */
+const turned = new Map();
+
+/**
+ * @param {Query} question
+ * @param {string} subject
+ */
+export function explanation(question, subject) {
+  const { data, problems } = ask("explanation", question, subject);
+  return data ? h("ul.reasons", {}, branch(data, 0, [subject])) : problemList(problems ?? []);
+}
+
+/**
+ * A reason can be reached by many ways, so only the branches that are open are made.
+ * @param {Reason[]} reasons
+ * @param {number} index
+ * @param {string[]} above
+ * @returns {Tag}
+ */
+function branch(reasons, index, above) {
+  const { name, value, basis, ancestor, place, doc, working, from } = reasons[index];
+  const path = [...above, name];
+  const [own, rest] = [path.join("\n"), [...path, ""].join("\n")];
+  const isOpen = turned.get(own) ?? above.length <= LEVELS_OPEN;
+  const links = from.filter((link) => !link.folded || turned.get(rest));
+  const turn = (/** @type {string} */ key, /** @type {boolean} */ to) => () => {
+    turned.set(key, to);
+    store.draw();
+  };
+  const line = [
+    h("span.name", {}, name), " ", h("strong", {}, value), " ",
+    basis !== "rule" && h(`span.tag.${basis}`, {}, ancestor ? `from ${ancestor}` : basis),
+  ];
+  const folded = from.filter((link) => link.folded).length;
+  return h("li", {},
+    from.length > 0 ? button(".plain.reason", line, turn(own, !isOpen), { "aria-expanded": String(isOpen) }) : h("div.reason", {}, line),
+    h("div.about", {},
+      doc && h("p.doc", {}, doc),
+      working && h("p.working", {}, working.written,
+        ![working.written, value].includes(working.filled) && h("span", {}, working.filled)),
+      h("p.where", {}, place)),
+    isOpen && from.length > 0 && h("ul", {},
+      h("li", { hidden: folded === 0, class: "folded" }, button(".plain.why",
+        `${turned.get(rest) ? "Hide" : "Show"} ${folded} that added nothing`, turn(rest, !turned.get(rest)))),
+      links.map((link) => branch(reasons, link.reason, path))));
+}

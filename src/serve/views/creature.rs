@@ -1,0 +1,103 @@
+//! One creature's stat block, and the explanation of anything in it.
+
+use super::{Answer, Bench, problems, verdict};
+use crate::analysis::explain::{Basis, Explanation, Reason, Traced};
+use crate::diagnostic::{Code, Problem, Problems};
+use crate::eval::Section;
+use crate::project::workspace::Address;
+use crate::syntax::rules::SectionStyle;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// What to explain: a problem by its message, or else a fact by its place in the stat block.
+#[derive(Deserialize)]
+pub struct Question {
+    file: String,
+    name: String,
+    problem: Option<String>,
+    section: Option<String>,
+    #[serde(default)]
+    fact: usize,
+}
+
+pub fn sheet(bench: &Bench, address: Address) -> Answer {
+    let edition = bench.shown();
+    let (bestiary, member) = edition.find(&address)?;
+    let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
+    let block = block.unwrap_or_default();
+    let part_notes = block.part_notes.iter().map(|(part, notes)| format!("{part}: {notes}"));
+    Ok(json!({
+        "creature": address,
+        "place": sheet.place.to_string(),
+        "parents": bestiary.declared(member).parents().map(|parent| parent.value()).collect::<Vec<_>>(),
+        "title": block.title,
+        "verdict": verdict(sheet.verdict),
+        "warnings": sheet.tally.warnings,
+        "sections": block.sections.iter().map(section).collect::<Vec<_>>(),
+        "notes": sheet.creature.notes.into_iter().chain(part_notes).collect::<Vec<_>>(),
+        "problems": problems(&sheet.problems),
+    }))
+}
+
+pub fn explanation(bench: &Bench, question: Question) -> Answer {
+    let edition = bench.shown();
+    let (bestiary, member) = edition.find(&Address { file: question.file, name: question.name })?;
+    let creature = bestiary.creature(member).map_err(Problems)?;
+    let mut evaluator = Traced::run(&creature);
+    let explanation = match question.problem {
+        Some(message) => {
+            let breaches: Vec<_> = evaluator.breaches().collect();
+            let breach =
+                breaches.iter().find(|breach| evaluator.word(breach).message == message).ok_or_else(gone)?;
+            Explanation::of_breach(&mut evaluator, breach)
+        }
+        None => {
+            let sections = evaluator.stat_block(0).sections;
+            let section = sections.iter().find(|section| Some(&section.title) == question.section.as_ref());
+            let fact = section.and_then(|section| section.facts.get(question.fact)).ok_or_else(gone)?;
+            Explanation::of_step(&evaluator, fact.step)
+        }
+    };
+    Ok(explanation.reasons.iter().map(reason).collect())
+}
+
+fn gone() -> Problem {
+    Code::Missing.says("the stat block no longer has this")
+}
+
+fn section(section: &Section) -> Value {
+    let style = match section.style {
+        SectionStyle::Run => "run",
+        SectionStyle::List => "list",
+        SectionStyle::Grid => "grid",
+    };
+    let facts = section.facts.iter().map(|fact| json!({"label": fact.label, "value": fact.value}));
+    json!({"title": section.title, "style": style, "facts": facts.collect::<Vec<_>>()})
+}
+
+fn reason(reason: &Reason) -> Value {
+    let basis = match &reason.basis {
+        Basis::Rule => "rule",
+        Basis::Condition => "condition",
+        Basis::Script(None) => "script",
+        Basis::Script(Some(_)) => "inherited",
+        Basis::Default => "default",
+        Basis::Cell => "table",
+        Basis::Ruling => "ruling",
+        Basis::Problem(_) => "check",
+    };
+    let absent = if reason.has_failed { "cannot be worked out" } else { "does not apply" };
+    json!({
+        "name": reason.part.as_ref().map_or_else(|| reason.name.clone(), |part| format!("{} of {part}", reason.name)),
+        "value": match (&reason.basis, &reason.value) {
+            (Basis::Problem(_), _) => String::new(),
+            (_, value) => value.as_ref().map_or(absent.to_owned(), ToString::to_string),
+        },
+        "basis": basis,
+        "ancestor": if let Basis::Script(ancestor) = &reason.basis { ancestor.as_deref() } else { None },
+        "place": reason.place.to_string(),
+        "doc": reason.doc,
+        "working": reason.working.as_ref().map(|it| json!({"written": it.written, "filled": it.filled})),
+        "from": reason.from.iter().map(|link| json!({"reason": link.reason, "folded": link.is_folded})).collect::<Vec<_>>(),
+    })
+}
