@@ -5,9 +5,11 @@ use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::diff::{self, Comparison};
 use crate::diagnostic::{Problem, Severity};
+use crate::limits;
 use crate::project::{Files, Past, Versions};
 use crate::report::Ink;
 use crate::report::diff::{Outline, json, summary};
+use crate::rulebook::Game;
 use clap::{Args, ValueEnum};
 use std::path::PathBuf;
 
@@ -101,7 +103,7 @@ impl Diff {
     ) -> Result<(), Failure> {
         let (mut out, notes, palette) = (String::new(), name_rules(comparison, past), console.palette);
         let document = || {
-            let troubles = problems.iter().take(crate::limits::PROBLEMS_PRINTED).map(Problem::to_string);
+            let troubles = problems.iter().take(limits::PROBLEMS_PRINTED).map(Problem::to_string);
             Outline::new(diff, self.all).document(&notes.iter().cloned().chain(troubles).collect::<Vec<_>>())
         };
         match self.format {
@@ -138,7 +140,7 @@ fn problems_of(old: &[Problem], new: &[Problem]) -> Vec<Problem> {
 
 /// A line for each game, which says where each side's rules came from.
 fn name_rules(comparison: &Comparison, past: Past) -> Vec<String> {
-    let line = |games: diff::Sides<&crate::Game>| {
+    let line = |games: diff::Sides<&Game>| {
         let (name, old, new) = (games.new.name(), games.old.origin(), games.new.origin());
         match past {
             Past::Revision(revision) if old == new => format!("rules for {name}: {new}, since {revision}"),

@@ -55,10 +55,8 @@ impl Games {
         for folder in &scripts.game_folders {
             // With `--rules`, the copy of a game that stands beside the scripts is not the one in use.
             let name = absolute(folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
-            if options.folder.as_ref().is_none_or(|rules| loader.in_or_at(&absolute(rules), &name).is_none())
-            {
-                loader.load(Location::Folder(absolute(folder)));
-            }
+            let chosen = options.folder.as_ref().and_then(|rules| loader.in_or_at(&absolute(rules), &name));
+            loader.load(Location::Folder(chosen.unwrap_or_else(|| absolute(folder))));
         }
         loader.finish()
     }

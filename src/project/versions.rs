@@ -33,6 +33,7 @@ impl Versions {
     ) -> Result<Self, Problem> {
         let mut scripts = Scripts::read(files, paths);
         if let Past::Folder(old) = past {
+            // The old rules may stand among the scripts, but they are no game of the new side.
             scripts.game_folders.retain(|folder| !absolute(folder).starts_with(absolute(old)));
         }
         let new = Games::load(files, &scripts, options);
@@ -40,7 +41,7 @@ impl Versions {
         let mut versions = Self { scripts, old: Games::default(), new };
         match past {
             Past::Revision(name) => versions.load_revision(name, &untweaked)?,
-            Past::Folder(folder) => versions.load_folder(files, folder)?,
+            Past::Folder(folder) => versions.load_folder(files, folder, !options.tweaks.is_empty())?,
             Past::Present => versions.old = Games::load(files, &versions.scripts, &untweaked),
         }
         Ok(versions)
@@ -74,7 +75,7 @@ impl Versions {
         self.excuse_new_games(name)
     }
 
-    fn load_folder(&mut self, files: &dyn Files, folder: &Path) -> Result<(), Problem> {
+    fn load_folder(&mut self, files: &dyn Files, folder: &Path, has_tweaks: bool) -> Result<(), Problem> {
         self.old = Games::load(
             files,
             &self.scripts,
@@ -90,6 +91,12 @@ impl Versions {
                 quote(game.name())
             ));
             return Err(problem.help(format!("the old rules belong in {}", shown(&folder.join(game.name())))));
+        }
+        let is_compared = |old: &LoadedGame| self.new.loaded.iter().all(|new| new.locations != old.locations);
+        if !inside.is_empty() && !inside.into_iter().any(is_compared) && !has_tweaks {
+            let problem =
+                Code::Duplicate.says(format!("both sides would read their rules from {}", shown(folder)));
+            return Err(problem.help("`--old-rules` names a copy of the rules as they were"));
         }
         let notes = elsewhere.iter().filter_map(|loaded| loaded.game.as_ref()).map(|game| {
             warning(format!(

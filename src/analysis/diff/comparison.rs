@@ -3,12 +3,12 @@
 use super::causes::Detective;
 use super::creature::CreaturePair;
 use super::rules::{Marks, RuleFinder, ScopePair};
-use super::{CreatureChange, Diff, PartChange, ProblemChange, RuleChange, Side, Sides, shape};
+use super::{Causes, CreatureChange, Diff, PartChange, ProblemChange, RuleChange, Side, Sides, shape};
 use crate::creature::{Bestiary, Creature};
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::rulebook::Game;
-use crate::source::same_name;
+use crate::source::{normal_name, same_name};
 use std::ops::Range;
 
 pub struct Comparison<'b, 's> {
@@ -33,9 +33,9 @@ impl<'b, 's> Comparison<'b, 's> {
         for member in 0..new.len() {
             comparison.games_of(member).into_iter().for_each(|games| comparison.add(games));
         }
-        // A game's rules can change before it has any creatures.
+        // A game's rules can change before it has any creatures. A spare copy of one that has some is left out.
         for new in new.games() {
-            if !comparison.pairs.iter().any(|pair| std::ptr::eq(pair.games.new, new)) {
+            if !comparison.pairs.iter().any(|pair| same_name(pair.games.new.name(), new.name())) {
                 let namesakes = || old.games().filter(|old| same_name(old.name(), new.name()));
                 let old = namesakes().find(|old| old.origin() == new.origin()).or_else(|| namesakes().next());
                 old.into_iter().for_each(|old| comparison.add(Sides { old, new }));
@@ -107,6 +107,20 @@ impl<'b, 's> Comparison<'b, 's> {
         }
     }
 
+    /// Of the suspects, those that a problem mentions, or else all of them.
+    fn named_in(&self, problem: &Problem, suspects: &Causes) -> Causes {
+        let words = normal_name(&problem.message);
+        let is_named = |&cause: &usize| {
+            self.rules[cause]
+                .name
+                .rsplit('.')
+                .next()
+                .is_some_and(|name| words.contains(&format!("`{}`", normal_name(name))))
+        };
+        let named: Causes = suspects.iter().copied().filter(is_named).collect();
+        if named.is_empty() { suspects.clone() } else { named }
+    }
+
     /// A script that a side cannot read has no stats there, so only the reasons are given.
     fn compare_unbound(
         &self,
@@ -119,7 +133,11 @@ impl<'b, 's> Comparison<'b, 's> {
             let (only, causes) =
                 (readable.other(), Detective::new(pair, &self.rules, creatures).of_script(readable));
             let reasons = bound[only].as_ref().err().into_iter().flatten().cloned();
-            problems.extend(reasons.map(|problem| ProblemChange { only, problem, causes: causes.clone() }));
+            problems.extend(reasons.map(|problem| ProblemChange {
+                only,
+                causes: self.named_in(&problem, &causes),
+                problem,
+            }));
         }
         (self.bestiaries.map(|bestiary| bestiary.judge(member).0), PartChange::default(), problems)
     }

@@ -33,10 +33,9 @@ pub fn chart(groups: &[Group]) -> Option<Markup> {
         }
         @for (index, ((subject, distance, words), count)) in bars.iter().enumerate() {
             @let is_first = index == 0 || bars[index - 1].0.0 != *subject;
-            @let is_down = *distance < Number::from(0);
             "\n" div.first[is_first] {
                 span { @if is_first { (printable(&subject_words(*subject))) } }
-                span.down[is_down].up[!is_down] {
+                span class=(if *distance < Number::from(0) { "down" } else { "up" }) {
                     i style={ "width: " (format!("{:.1}", 70.0 * length(*distance) / longest)) "%" } {}
                     b { (words) }
                 }
