@@ -6,7 +6,7 @@ use super::holder::{Holder, HolderId};
 use super::{Event, Tracer};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
-use crate::rulebook::{CellId, Expr, Game, Type};
+use crate::rulebook::{CellId, Expr, Game, Plan, Type};
 use crate::source::Place;
 use crate::value::{Figure, Kind, Value};
 use rustc_hash::FxHashMap;
@@ -179,9 +179,36 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         else {
             return Value::FAILED;
         };
-        let creature = self.root(self.frame.holder);
-        let value = self.inside(creature, &[], |evaluator| evaluator.eval(formula));
-        if value.as_whole().is_some() { value } else { self.settle_as(cell.kind, creature, value, formula) }
+        self.inside(self.root(self.frame.holder), &[], |evaluator| evaluator.settled(cell.kind, formula))
+    }
+
+    /// Runs a formula whose value is kept, and so must be met and of its type.
+    #[inline(never)]
+    pub(super) fn settled(&mut self, kind: Type, formula: &'a Expr) -> Value {
+        let value = self.eval(formula);
+        if value.as_whole().is_some() {
+            value
+        } else {
+            self.settle_as(kind, self.frame.holder, value, formula)
+        }
+    }
+
+    /// Works out the slots of the current holder in the order of a plan.
+    pub(super) fn follow(&mut self, plan: &'a Plan) {
+        let Frame { holder, base, .. } = self.frame;
+        for (slot, formula) in &plan.steps {
+            let Some(formula) = formula.as_ref().filter(|_| self.values[base + slot] == Value::PENDING)
+            else {
+                self.read_at(holder, base, *slot);
+                continue;
+            };
+            let mut value = self.eval(formula);
+            if value.as_whole().is_none() {
+                let definition = self.game.scopes[self.holders[holder].scope].slots[*slot].definition;
+                value = self.settle_as(self.game.definitions[definition].kind, holder, value, formula);
+            }
+            self.values[base + slot] = value;
+        }
     }
 
     fn settle_as(&mut self, kind: Type, holder: HolderId, value: Value, formula: &Expr) -> Value {

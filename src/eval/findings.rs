@@ -86,16 +86,14 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// Works out every stat and check of the holders from `first` on.
     pub fn finish(&mut self, first: HolderId) {
         for holder in first..self.holders.len() {
-            let (scope, base) = (&self.game.scopes[self.holders[holder].scope], self.holders[holder].base);
-            for &slot in &scope.always {
-                self.read_at(holder, base, slot);
-            }
-            self.inside(holder, &[], |evaluator| evaluator.run_checks(holder));
+            self.inside(holder, &[], |evaluator| evaluator.finish_holder(holder));
             if !self.holders[holder].is_inherited {
                 self.check_expectations(holder);
             }
         }
-        self.drop_repeats();
+        if self.findings.len() > 1 {
+            self.drop_repeats();
+        }
         if self.holders.get(first).is_some_and(|holder| holder.scope == CREATURE) {
             let unused: Vec<_> = self.holders[first]
                 .creature
@@ -111,12 +109,18 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         Tally::of(self.findings.iter().map(|finding| self.severity(finding)))
     }
 
-    fn run_checks(&mut self, holder: HolderId) {
-        let scope = &self.game.scopes[self.holders[holder].scope];
+    fn finish_holder(&mut self, holder: HolderId) {
+        let (game, scope) = (self.game, self.holders[holder].scope);
         if T::ON {
-            return scope.checks.iter().for_each(|&check| self.run_as_written(check));
+            game.scopes[scope].always.iter().for_each(|&slot| {
+                self.read(holder, slot);
+            });
+            return game.scopes[scope].checks.iter().for_each(|&check| self.run_as_written(check));
         }
-        for quick in &scope.quick_checks {
+        let plan =
+            game.plan(scope, &self.values[self.frame.base..], |kind| !self.parts(holder, kind).is_empty());
+        self.follow(plan);
+        for quick in &plan.checks {
             match &quick.condition {
                 Some(condition) => self.test_check(quick.check, quick.item, condition),
                 None => self.run_as_written(quick.check),

@@ -37,6 +37,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Op::SlotOf(holder, slot) => self.slot_of(holder, *slot, None),
             Op::Entry { holder, first, key } => self.slot_of(holder, *first, Some(key)),
             Op::Cell { row, offset, key } => self.cell_of(row, *offset, key.as_deref()),
+            Op::Settled(kind, formula) => self.settled(*kind, formula),
             Op::FindRow { rows, key } => self.find_row(expr, rows, key),
             Op::FindPart { holder, scope, key } => self.find_part(expr, holder, *scope, key.as_deref()),
             Op::EarlierWithSame(compared) => self.earlier_with_same(compared),

@@ -1,6 +1,6 @@
 //! A compiled formula.
 
-use super::{DefinitionId, ScopeId};
+use super::{DefinitionId, ScopeId, Type};
 use crate::source::Place;
 use crate::value::{Arithmetic, Comparison, Value};
 
@@ -35,6 +35,8 @@ pub enum Op {
         offset: usize,
         key: Option<Box<Expr>>,
     },
+    /// In quick forms only: a cell's formula, copied to where the cell is read, with its column's type.
+    Settled(Type, Box<Expr>),
     FindRow {
         rows: Box<Expr>,
         key: Box<Expr>,

@@ -23,5 +23,6 @@ pub use layout::{Layout, Line};
 pub use load::{Loaded, Tweak};
 pub use rulings::Ruling;
 pub use scope::{CREATURE, Definition, DefinitionId, Named, Role, Scope, ScopeId, ScriptKey, Stat};
+pub use specialise::Plan;
 pub use tables::{CellId, Column, RowId, TableId, Tables, row_key};
 pub use types::Type;

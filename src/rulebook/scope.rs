@@ -1,5 +1,6 @@
 //! What a creature, a part or a matchup holds: inputs, lets, stats, checks and parts.
 
+use super::specialise::Plans;
 use super::{Expr, RowId, TableId, Type};
 use crate::source::{NameMap, Place};
 use crate::value::Value;
@@ -41,7 +42,7 @@ pub struct Scope {
     pub always: Vec<usize>,
     /// Each slot's value before a script is applied, where that is a constant.
     pub quick_start: Vec<Value>,
-    pub quick_checks: Vec<QuickCheck>,
+    pub plans: Plans,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,15 +75,6 @@ pub struct Slot {
     pub is_stat: bool,
     /// The formula with this row's cells filled in, which then has no local.
     pub quick: Option<Expr>,
-}
-
-/// A check, with its loop written out where the rows are few.
-#[derive(Debug)]
-pub struct QuickCheck {
-    pub check: usize,
-    pub item: Option<Value>,
-    /// With none, the check runs as written.
-    pub condition: Option<Expr>,
 }
 
 /// An input, let, stat or function.

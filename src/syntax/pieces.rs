@@ -18,8 +18,7 @@ impl Piece {
         let entries = AtomicUsize::new(0);
         let read = |span: Span| {
             let piece = read_piece(source, span)?;
-            // A problem takes the memory of many entries.
-            let weight = piece.nodes.len() + 20 * piece.problems.len();
+            let weight = piece.weight();
             if entries.fetch_add(weight, Ordering::Relaxed) + weight > limits::SCRIPT_ENTRIES {
                 let message = format!("this script has more than {} entries", limits::SCRIPT_ENTRIES);
                 return Err(Code::TooLarge

@@ -20,6 +20,21 @@ pub(super) struct Node {
     pub has_block: bool,
 }
 
+/// Most nodes are a short key and value with nothing inside, and take a third of the room.
+#[derive(Clone, Copy, Debug)]
+enum Packed {
+    /// The lengths are those of the key, the gap and the value.
+    Bare {
+        start: u32,
+        lengths: [u8; 3],
+    },
+    Label {
+        start: u32,
+        length: u16,
+    },
+    Large(u32),
+}
+
 /// How a value is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -35,10 +50,12 @@ pub enum Form {
 /// A run of whole top-level entries. Pieces are parsed, and later evaluated, on separate threads.
 #[derive(Debug)]
 pub struct Piece {
-    pub(super) source: Arc<Source>,
-    pub(super) nodes: Vec<Node>,
+    source: Arc<Source>,
+    nodes: Vec<Packed>,
+    /// The nodes that do not fit in a [`Packed`].
+    large: Vec<Node>,
     /// Each syntax error, after the first node of the top-level entry that it spoils, in order.
-    pub(super) problems: Vec<(u32, Problem)>,
+    problems: Vec<(u32, Problem)>,
 }
 
 /// The node of a syntax error that spoils no entry.
@@ -49,16 +66,67 @@ pub(super) const OUTSIDE: u32 = u32::MAX;
 pub struct Entry<'s> {
     piece: &'s Piece,
     index: u32,
+    node: Node,
 }
 
 impl Piece {
+    pub(super) fn new(source: &Arc<Source>, nodes: &[Node], problems: Vec<(u32, Problem)>) -> Self {
+        let mut large = Vec::new();
+        let pack = |node: &Node| {
+            let (start, key, value) = (node.start, u32::from(node.key_length), node.value);
+            match (node.form, node.end - start) {
+                (Form::Bare, ..256) if node.inside == 0 && !node.has_block => Packed::Bare {
+                    start,
+                    lengths: [key, value.start - start - key, value.end - value.start]
+                        .map(|length| length as u8),
+                },
+                (Form::Label, length @ ..65_536) => Packed::Label { start, length: length as u16 },
+                _ => {
+                    large.push(*node);
+                    Packed::Large(large.len() as u32 - 1)
+                }
+            }
+        };
+        let nodes = nodes.iter().map(pack).collect();
+        large.shrink_to_fit();
+        Self { source: Arc::clone(source), nodes, large, problems }
+    }
+
+    /// Its entries and labels, with each problem counted as the many entries whose memory it takes.
+    pub(super) fn weight(&self) -> usize {
+        self.nodes.len() + 20 * self.problems.len()
+    }
+
+    #[inline(always)]
+    fn node(&self, index: u32) -> Node {
+        let leaf = |start, key_length, value: Span, form| Node {
+            start,
+            end: value.end,
+            value,
+            inside: 0,
+            key_length,
+            form,
+            has_block: false,
+        };
+        match self.nodes[index as usize] {
+            Packed::Bare { start, lengths: [key, gap, length] } => {
+                let value = start + u32::from(key) + u32::from(gap);
+                leaf(start, key.into(), Span { start: value, end: value + u32::from(length) }, Form::Bare)
+            }
+            Packed::Label { start, length } => {
+                leaf(start, 0, Span { start, end: start + u32::from(length) }, Form::Label)
+            }
+            Packed::Large(index) => self.large[index as usize],
+        }
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         self.between(0, self.nodes.len() as u32)
     }
 
     /// The entry whose [`Entry::index`] this is.
     pub fn entry(&self, index: u32) -> Entry<'_> {
-        Entry { piece: self, index }
+        Entry { piece: self, index, node: self.node(index) }
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
@@ -80,7 +148,7 @@ impl Piece {
     fn between(&self, mut next: u32, end: u32) -> impl Iterator<Item = Entry<'_>> {
         std::iter::from_fn(move || {
             let entry = (next < end).then(|| self.entry(next))?;
-            next += entry.node().inside + 1;
+            next += entry.node.inside + 1;
             Some(entry)
         })
     }
@@ -104,12 +172,12 @@ impl<'s> Entry<'s> {
     }
 
     pub fn key_span(self) -> Span {
-        let node = self.node();
+        let node = self.node;
         Span { start: node.start, end: node.start + u32::from(node.key_length) }
     }
 
     pub fn form(self) -> Form {
-        self.node().form
+        self.node.form
     }
 
     /// The value without its quotes. A formula keeps its `=`.
@@ -124,26 +192,26 @@ impl<'s> Entry<'s> {
 
     /// Without a value, this is empty and stands where the key and labels end.
     pub fn value_span(self) -> Span {
-        self.node().value
+        self.node.value
     }
 
     /// The entry up to its block.
     pub fn head(self) -> Span {
-        Span { start: self.node().start, end: self.node().value.end }
+        Span { start: self.node.start, end: self.node.value.end }
     }
 
     /// The entry with its block.
     pub fn span(self) -> Span {
-        Span { start: self.node().start, end: self.node().end }
+        Span { start: self.node.start, end: self.node.end }
     }
 
     pub fn has_block(self) -> bool {
-        self.node().has_block
+        self.node.has_block
     }
 
     /// Whether it is `key: value` and nothing more.
     pub fn is_plain(self) -> bool {
-        let node = self.node();
+        let node = self.node;
         node.inside == 0 && !node.has_block && node.form != Form::Absent
     }
 
@@ -159,7 +227,7 @@ impl<'s> Entry<'s> {
 
     /// How many entries and labels are inside it, at any depth.
     pub fn size(self) -> usize {
-        self.node().inside as usize
+        self.node.inside as usize
     }
 
     /// The syntax errors inside a top-level entry.
@@ -168,10 +236,6 @@ impl<'s> Entry<'s> {
     }
 
     fn inside(self) -> impl Iterator<Item = Self> {
-        self.piece.between(self.index + 1, self.index + 1 + self.node().inside)
-    }
-
-    fn node(self) -> &'s Node {
-        &self.piece.nodes[self.index as usize]
+        self.piece.between(self.index + 1, self.index + 1 + self.node.inside)
     }
 }

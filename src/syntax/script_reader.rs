@@ -16,16 +16,16 @@ struct ScriptParser;
 const BATCH_BYTES: usize = 64 * 1024;
 
 pub fn read_piece(source: &Arc<Source>, span: Span) -> Result<Piece, Problem> {
-    let piece = Piece { source: Arc::clone(source), nodes: Vec::new(), problems: Vec::new() };
     let mut reader = Reader {
         text: source.text(),
-        piece,
+        source,
+        nodes: Vec::with_capacity(span.range().len().min(BATCH_BYTES) / 8),
+        problems: Vec::new(),
         open: Vec::new(),
         last: None,
         top: OUTSIDE,
         takes_labels: false,
     };
-    reader.piece.nodes.reserve(span.range().len().min(BATCH_BYTES) / 12);
     let mut start = span.start as usize;
     while start < span.end as usize {
         let from = (start + BATCH_BYTES).min(span.end as usize);
@@ -35,15 +35,19 @@ pub fn read_piece(source: &Arc<Source>, span: Span) -> Result<Piece, Problem> {
         start = end;
     }
     reader.abandon_blocks();
-    reader.piece.nodes.shrink_to_fit();
-    reader.piece.problems.sort_by_key(|(node, _)| *node);
-    Ok(reader.piece)
+    reader.problems.sort_by_key(|(node, _)| *node);
+    Ok(Piece::new(source, &reader.nodes, reader.problems))
 }
 
 /// The tokens of one line, without the blanks, commas and colons between them.
 pub fn line_tokens(line: &str) -> impl Iterator<Item = (Rule, &str)> {
     let lines = ScriptParser::parse(Rule::lines, line).into_iter().flatten();
-    lines.flat_map(|lines| lines.into_inner()).map(|token| (token.as_rule(), token.as_str()))
+    lines.flat_map(|lines| lines.into_inner()).flat_map(|token| match token.as_str().split_once(':') {
+        Some((key, value)) if token.as_rule() == Rule::pair => {
+            vec![(Rule::key, key), (Rule::bare, value.trim_start())]
+        }
+        _ => vec![(token.as_rule(), token.as_str())],
+    })
 }
 
 /// Whether a line opens a creature or an archetype, which ends whatever came before it.
@@ -59,7 +63,9 @@ pub fn starts_declaration(line: &str) -> bool {
 
 struct Reader<'s> {
     text: &'s str,
-    piece: Piece,
+    source: &'s Arc<Source>,
+    nodes: Vec<Node>,
+    problems: Vec<(u32, Problem)>,
     /// Each block that is not closed yet: its entry, if it has one, and its brace.
     open: Vec<(Option<usize>, Span)>,
     /// The entry that a value or a block would now belong to.
@@ -93,10 +99,23 @@ impl Reader<'_> {
 
     fn read_token(&mut self, rule: Rule, span: Span) -> Result<(), Problem> {
         match rule {
+            Rule::pair => {
+                let colon =
+                    self.text.as_bytes()[span.range()].iter().position(|&byte| byte == b':').unwrap_or(0)
+                        as u32;
+                self.start_entry(Span { start: span.start, end: span.start + colon })?;
+                self.set_value(
+                    Form::Bare,
+                    self.trimmed(Span { start: span.start + colon + 1, end: span.end }),
+                );
+            }
             Rule::key => return self.start_entry(span),
             Rule::open => return self.open_block(span),
             Rule::close => self.close_block(span),
             Rule::label => self.add_label(span),
+            Rule::bare if self.text[span.range()].starts_with(['"', '“', '”', '„']) => {
+                self.explain_stray(self.trimmed(span))
+            }
             Rule::bare => self.set_value(Form::Bare, self.trimmed(span)),
             Rule::formula => self.set_value(Form::Formula, self.trimmed(span)),
             Rule::text => self.set_value(Form::Quoted, span),
@@ -119,11 +138,11 @@ impl Reader<'_> {
         if self.takes_labels {
             return Ok(());
         }
-        let before = self.last.map(|last| self.piece.nodes[last]);
+        let before = self.last.map(|last| self.nodes[last]);
         if let Some(before) = before.filter(|before| before.form == Form::Quoted || before.inside > 0) {
             self.require_separator(before, span);
         }
-        let index = self.piece.nodes.len();
+        let index = self.nodes.len();
         if self.open.is_empty() {
             self.top = index as u32;
         }
@@ -134,9 +153,7 @@ impl Reader<'_> {
                 limits::CREATURE_ENTRIES
             ));
         }
-        let key_length =
-            self.text.floor_char_boundary(span.start as usize + key.len().min(limits::NAME_BYTES))
-                - span.start as usize;
+        let key_length = key.floor_char_boundary(limits::NAME_BYTES);
         self.push(span, Span { start: span.end, end: span.end }, key_length as u16, Form::Absent);
         self.last = Some(index);
         Ok(())
@@ -157,7 +174,7 @@ impl Reader<'_> {
 
     fn add_label(&mut self, span: Span) {
         let Some(owner) = self.last else { return };
-        let is_first = self.piece.nodes[owner].inside == 0;
+        let is_first = self.nodes[owner].inside == 0;
         if is_first == self.takes_labels {
             let problem = Code::Syntax.says("this name is in the wrong place").at(self.place(span));
             self.report(
@@ -171,17 +188,14 @@ impl Reader<'_> {
             );
         }
         self.push(span, span, 0, Form::Label);
-        let node = &mut self.piece.nodes[owner];
+        let node = &mut self.nodes[owner];
         (node.inside, node.end, node.value) =
             (node.inside + 1, span.end, Span { start: span.end, end: span.end });
     }
 
     fn set_value(&mut self, form: Form, span: Span) {
-        if form == Form::Bare && self.text[span.range()].starts_with(['"', '“', '”', '„']) {
-            self.explain_stray(span);
-        }
         if let Some(owner) = self.last {
-            let node = &mut self.piece.nodes[owner];
+            let node = &mut self.nodes[owner];
             (node.form, node.value, node.end) = (form, span, span.end);
         }
     }
@@ -194,7 +208,7 @@ impl Reader<'_> {
         }
         let owner = self.last.take();
         match owner {
-            Some(owner) => self.piece.nodes[owner].has_block = true,
+            Some(owner) => self.nodes[owner].has_block = true,
             None => self.report(
                 Code::Syntax
                     .says("this block belongs to nothing")
@@ -225,7 +239,7 @@ impl Reader<'_> {
             let problem = Code::Syntax.says("this `{` is never closed").at(self.place(brace));
             self.report(problem.help("add the `}` that is missing, here or in a block inside"));
         }
-        let end = self.piece.nodes.last().map_or(0, |node| node.end);
+        let end = self.nodes.last().map_or(0, |node| node.end);
         while let Some((owner, brace)) = self.open.pop() {
             self.finish(owner, end.max(brace.end));
         }
@@ -234,8 +248,8 @@ impl Reader<'_> {
 
     fn finish(&mut self, owner: Option<usize>, end: u32) {
         if let Some(owner) = owner {
-            let inside = (self.piece.nodes.len() - owner - 1) as u32;
-            let node = &mut self.piece.nodes[owner];
+            let inside = (self.nodes.len() - owner - 1) as u32;
+            let node = &mut self.nodes[owner];
             (node.inside, node.end) = (inside, end);
         }
     }
@@ -260,7 +274,7 @@ impl Reader<'_> {
     }
 
     fn push(&mut self, span: Span, value: Span, key_length: u16, form: Form) {
-        self.piece.nodes.push(Node {
+        self.nodes.push(Node {
             start: span.start,
             end: span.end,
             value,
@@ -272,17 +286,23 @@ impl Reader<'_> {
     }
 
     fn report(&mut self, problem: Problem) {
-        let first_of_entry = self.piece.problems.last().is_none_or(|(node, _)| *node != self.top);
-        if first_of_entry || self.piece.problems.len() < limits::PROBLEMS_KEPT {
-            self.piece.problems.push((self.top, problem));
+        let first_of_entry = self.problems.last().is_none_or(|(node, _)| *node != self.top);
+        if first_of_entry || self.problems.len() < limits::PROBLEMS_KEPT {
+            self.problems.push((self.top, problem));
         }
     }
 
     fn trimmed(&self, span: Span) -> Span {
-        Span::of(trim_blanks(&self.text[span.range()]), self.text)
+        match self.text.as_bytes()[span.range()] {
+            [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => span,
+            [b' ', b'!'..=b'~'] | [b' ', b'!'..=b'~', .., b'!'..=b'~'] => {
+                Span { start: span.start + 1, ..span }
+            }
+            _ => Span::of(trim_blanks(&self.text[span.range()]), self.text),
+        }
     }
 
     fn place(&self, span: Span) -> Place {
-        Place::new(&self.piece.source, span)
+        Place::new(self.source, span)
     }
 }

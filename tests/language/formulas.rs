@@ -1,6 +1,6 @@
 //! What each operator and function gives.
 
-use crate::support::{assert_holds, codes};
+use crate::support::{assert_holds, checkout, codes, show};
 use crate::{game, shown};
 use serde_json::{Value, json};
 
@@ -231,4 +231,24 @@ fn a_table_too_large_to_write_out_gives_the_same_results() {
         (&it["stats"]["total"], &it["problems"][0]["message"], codes(&it, "error").len()),
         (&json!(1375), &json!("R50"), 1)
     );
+}
+
+#[test]
+fn a_creature_has_the_same_sheet_however_many_like_it_came_before() {
+    for name in ["monster-guide", "building-creatures"] {
+        let cases =
+            std::fs::read_to_string(checkout().join(format!("tests/games/cases/{name}.creature"))).unwrap();
+        let (heading, creatures) = cases.split_once("creature \"").unwrap();
+        let copies: String = (0..140)
+            .map(|copy| {
+                format!("creature \"{creatures}").replace("creature \"", &format!("creature \"{copy} "))
+            })
+            .collect();
+        let shown = show(&format!("{heading}{copies}"), &[]).ends_with(0).json();
+        let results =
+            |it: &Value| (it["stats"].clone(), it["parts"].clone(), codes(it, "error"), codes(it, "warning"));
+        let all = shown["creatures"].as_array().unwrap();
+        let (first, last) = (&all[..all.len() / 140], &all[all.len() - all.len() / 140..]);
+        assert!(first.iter().map(results).eq(last.iter().map(results)));
+    }
 }
