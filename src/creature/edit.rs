@@ -5,7 +5,8 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::{CREATURE, Definition, Game, ScopeId, Type};
 use crate::source::{Span, same_name};
 use crate::syntax::edit::Splice;
-use crate::syntax::edit::script::{add, changed, quoted, remove, spelt, without};
+use crate::syntax::edit::script::{add, changed, remove, spelt, without};
+use crate::syntax::quoted;
 use crate::syntax::script::{Entry, Piece};
 use serde::Deserialize;
 

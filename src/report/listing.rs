@@ -5,7 +5,7 @@ use super::text::width;
 use super::{COLUMNS, Palette, json};
 use crate::analysis::query::Listing;
 use crate::diagnostic::Problem;
-use crate::source::{printable, title_case};
+use crate::source::{printable_lines, title_case};
 use crate::value::{Figure, Number};
 use serde::ser::{Serialize, Serializer};
 
@@ -74,7 +74,7 @@ impl Serialize for Object<'_> {
 
 /// A spreadsheet runs a cell that starts with one of these signs, unless an apostrophe comes first.
 fn spreadsheet_text(text: &str) -> String {
-    let text = text.lines().map(printable).collect::<Vec<_>>().join("\n");
+    let text = printable_lines(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 

@@ -6,4 +6,4 @@ mod text;
 
 pub use name::{NameMap, name_hash, normal_name, same_name, title_case, trim_blanks};
 pub use place::{Place, Span};
-pub use text::{Source, printable};
+pub use text::{Source, printable, printable_lines};

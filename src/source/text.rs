@@ -55,6 +55,11 @@ impl Source {
     }
 }
 
+/// The same as [`printable`], but with its line breaks kept.
+pub fn printable_lines(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
 /// The text on one line, with nothing in it that a terminal would obey.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let obeyed = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');

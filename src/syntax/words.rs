@@ -1,6 +1,5 @@
 //! Quoted text.
 
-use crate::source::printable;
 use std::borrow::Cow;
 
 /// What a quoted text says: its quotes are dropped and its escapes are read.
@@ -26,10 +25,9 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
     Cow::Owned(plain)
 }
 
-/// A text in quotes, so that [`unquote`] gives it back. Whatever a terminal would obey is taken out.
+/// A text in quotes, so that [`unquote`] gives it back.
 pub fn quoted(text: &str) -> String {
-    let lines = text.lines().map(|line| printable(line).replace('\\', "\\\\").replace('"', "\\\""));
-    format!("\"{}\"", lines.collect::<Vec<_>>().join("\\n"))
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], "\\n"))
 }
 
 /// Cuts a list at each separator that is not inside quotes or brackets.

@@ -201,6 +201,13 @@ fn text_survives_import_and_the_way_back_from_list() {
 }
 
 #[test]
+fn no_cell_passes_a_terminal_escape() {
+    let sheet = "name,type,notes,sense\nA\u{1B}[2J,\u{9B},\u{7},\u{1B}";
+    let script = import("building-creatures", sheet, &[]).ends_with(0).stdout;
+    assert_eq!(script.matches('\u{FFFD}').count(), 4, "{script}");
+}
+
+#[test]
 fn a_workbook_is_sent_back_to_be_saved_as_csv() {
     Sandbox::with(&[("a.xlsx", "PK")])
         .run(&["import", "a.xlsx", "--game", "srd-5e"])

@@ -4,7 +4,7 @@ use super::columns::{Holds, Target};
 use super::numbers::Notation;
 use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::{Game, Type};
-use crate::source::{Place, Source, Span, printable, same_name, trim_blanks};
+use crate::source::{Place, Source, Span, printable, printable_lines, same_name, trim_blanks};
 use crate::syntax::script::Piece;
 use crate::syntax::spreadsheet::Cell;
 use crate::syntax::{quoted, split_outside_brackets};
@@ -41,7 +41,7 @@ impl Drafter<'_> {
         let mut draft = Draft::default();
         let mut entries: Vec<(&Target, &Cell, String)> = Vec::with_capacity(cells.len());
         for &(target, cell) in cells {
-            match self.entries(target, &cell.text) {
+            match self.entries(target, &printable_lines(&cell.text)) {
                 Ok(written) => entries.extend(written.into_iter().map(|entry| (target, cell, entry))),
                 Err(problem) => draft.problems.push(problem.at(Place::new(self.source, cell.span))),
             }
@@ -139,12 +139,10 @@ fn parts(key: &str, text: &str, is_named_only: bool) -> Result<Vec<String>, Prob
     let entries =
         split_outside_brackets(text, ";").into_iter().flat_map(|it| split_outside_brackets(it, "\n"));
     let entry = |written: &str| {
-        // The formatter indents the lines of a block.
-        let written = written.lines().map(printable).collect::<Vec<_>>().join("\n");
         let (head, rest) = written.split_at(written.find([':', '"', '“', '„', '{']).unwrap_or(written.len()));
         whole_entry(match trim_blanks(head) {
             "" => format!("{key} {rest}"),
-            head if same_name(head, key) && !rest.is_empty() && !rest.starts_with('{') => written,
+            head if same_name(head, key) && !rest.is_empty() && !rest.starts_with('{') => written.to_owned(),
             head if is_named_only && !head.contains(',') && !rest.starts_with(':') => {
                 format!("{key} {} {rest}", quoted(head))
             }

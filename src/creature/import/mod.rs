@@ -90,7 +90,7 @@ pub fn import(
         Problem::sort(&mut problems);
         return Err(Problems(problems));
     }
-    let tidy = |draft: &Draft| Language::Script.format(&Source::new(source.name(), &*draft.text));
+    let tidy = |draft: &Draft| Language::Script.format(&Source::new(source.name(), draft.text.trim_start()));
     let creatures: Vec<String> = drafts.par_iter().map(tidy).collect::<Result<_, _>>().map_err(Problems)?;
     Ok(Imported { script: [opening, creatures.join("\n")].join("\n"), creatures: creatures.len(), left_out })
 }

@@ -2,6 +2,7 @@
 
 use super::{LINE_ENDS, Splice, indent_at, line_around};
 use crate::source::{Place, Source};
+use crate::syntax::quoted;
 use crate::syntax::script::{Entry, Form, Piece};
 
 /// A value as a script must write it: as it is, unless it would then read as something else.
@@ -13,10 +14,6 @@ pub fn spelt(value: &str) -> String {
         piece.problems().next().is_none() && piece.entries().next().is_some_and(is_whole)
     });
     if reads_back { value.to_owned() } else { quoted(value) }
-}
-
-pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace(LINE_ENDS, "\\n"))
 }
 
 /// Adds an entry at the end of a block, on a line of its own if the closing brace has one.
