@@ -36,6 +36,8 @@ mod value;
 
 pub use diagnostic::{Label, Problem, Problems, Severity};
 pub use eval::{Part, Parts, Sheet, Stat, Verdict};
+#[cfg(feature = "bench")]
+pub use project::timing::time_evaluation;
 pub use rulebook::Game;
 pub use source::Place;
 pub use value::{ArithmeticError, Dice, Figure, Number, NumberError};

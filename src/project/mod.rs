@@ -12,6 +12,8 @@ mod library;
 mod scripts;
 pub mod snapshots;
 mod threads;
+#[cfg(feature = "bench")]
+pub mod timing;
 mod versions;
 mod watch;
 pub mod workspace;

@@ -1,0 +1,138 @@
+//! The project's speed targets: against Rhai, and against `check`.
+
+use crate::Table;
+use crate::inputs::{PLAIN, SCRIPT};
+use crate::monsters::{self, Monster};
+use crate::process::{Job, THOROUGH, Workshop, best, milliseconds};
+use crate::rival::{self, Rival};
+use serde_json::Value;
+use std::cell::LazyCell;
+use std::time::Duration;
+
+/// What a ratio must be, and what we aim for.
+#[derive(Clone, Copy)]
+enum Goal {
+    TimesAsFast(f64, f64),
+    AtMost(f64, Option<f64>),
+    /// The row is there for comparison.
+    None,
+}
+
+pub fn print(workshop: &Workshop, size: usize, filter: &str) {
+    use Goal::{AtMost, TimesAsFast};
+    let headings = ["Measure", "statwright", "Beside", "Ratio", "Must", "Aim", "Meets"];
+    let mut table = Table::new("Targets", &headings, filter);
+    let agreed = LazyCell::new(|| agree(workshop, size));
+    let job = |arguments: &[&str]| Job::statwright(&workshop.folder(&PLAIN, size), arguments);
+    let check = || job(&["check"]).ending_with(i32::from(*agreed < size));
+    let rhai = || rival::job(&check().folder);
+    let (check_time, rhai_time) =
+        (LazyCell::new(|| check().time()), LazyCell::new(|| rhai().on_one_core().time()));
+
+    table.row("`check` on two cores, beside Rhai on one", || {
+        times(*check_time, *rhai_time, TimesAsFast(2.0, 3.0))
+    });
+    table.row("`check` on two cores, beside Rhai on two", || times(*check_time, rhai().time(), Goal::None));
+    table.row("`check` on one core, beside Rhai", || {
+        times(check().on_one_core().time(), *rhai_time, TimesAsFast(1.0, 1.5))
+    });
+    table.row("Evaluation alone on one core, beside Rhai", || {
+        let (script, mut rival) = (check().folder.join(SCRIPT), Rival::new());
+        let monsters: Vec<Monster> = monsters::mixed(size).collect();
+        let each = |(time, legal): (Duration, usize)| {
+            assert_eq!(legal, *agreed);
+            time
+        };
+        let ours = best(THOROUGH, || each(statwright::time_evaluation(&script).unwrap()));
+        let theirs = best(THOROUGH, || each(rival.time_evaluation(&monsters)));
+        let [ours, theirs] = [ours, theirs].map(|time| time.as_nanos() as f64 / size as f64);
+        cells([ours, theirs].map(|time| (time, format!("{time:.0} ns each"))), TimesAsFast(5.0, 10.0))
+    });
+    table.row("One creature, rules read from disk, beside Rhai", || {
+        let (folder, legal) = (workshop.folder(&PLAIN, 1), agree(workshop, 1));
+        let ours = Job::statwright(&folder, &["check"]).ending_with(i32::from(legal == 0)).time();
+        times(ours, rival::job(&folder).on_one_thread().time(), AtMost(5.0, Some(2.0)))
+    });
+    table.row("`diff` with one changed cell, beside `check`", || {
+        times(job(&["diff", "--set", "sizes.Large.health=2"]).time(), *check_time, AtMost(2.0, Some(1.3)))
+    });
+    table.row("`show --format json`, beside `check`", || {
+        times(job(&["show", "--format", "json"]).time(), *check_time, AtMost(2.5, Some(1.5)))
+    });
+    table.row("Peak memory of `check`, beside the input's size", || {
+        let input = std::fs::metadata(check().folder.join(SCRIPT)).unwrap().len();
+        let Some(peak) = check().peak_memory() else {
+            return ["needs GNU time", "", "", "", "", ""].map(str::to_owned);
+        };
+        let megabytes = |bytes: u64| (bytes as f64, format!("{:.1} MB", bytes as f64 / 1e6));
+        cells([peak, input].map(megabytes), AtMost(4.0, Some(2.0)))
+    });
+    table.row("`check` of ten times the creatures, beside `check`", || {
+        let larger = Job::statwright(&workshop.folder(&PLAIN, 10 * size), &["check"]).ending_with(1);
+        times(larger.time(), *check_time, AtMost(11.0, None))
+    });
+    if let Some(legal) = LazyCell::get(&agreed) {
+        println!(
+            "\nBoth engines give the same stats and verdict for all {size} creatures; {legal} are legal."
+        );
+    }
+}
+
+/// Stops the benchmark unless both engines give the same results. Gives how many creatures are legal.
+fn agree(workshop: &Workshop, size: usize) -> usize {
+    #[derive(serde::Deserialize)]
+    struct Shown {
+        creatures: Vec<Sheet>,
+    }
+    #[derive(serde::Deserialize)]
+    struct Sheet {
+        legal: bool,
+        stats: serde_json::Map<String, Value>,
+    }
+
+    let (folder, mut rival) = (workshop.folder(&PLAIN, size), Rival::new());
+    let shown: Shown =
+        serde_json::from_str(&Job::statwright(&folder, &["show", "--format", "json"]).output()).unwrap();
+    assert_eq!(shown.creatures.len(), size);
+    let legal = shown.creatures.iter().filter(|sheet| sheet.legal).count();
+    for (Sheet { legal, mut stats }, monster) in shown.creatures.into_iter().zip(monsters::mixed(size)) {
+        stats.remove("class");
+        stats.insert("legal".to_owned(), legal.into());
+        assert_eq!(Value::from(stats), rival.stats(&monster), "Monster {}", monster.number);
+    }
+    for rhai in [rival::job(&folder), rival::job(&folder).on_one_thread()] {
+        assert_eq!(rhai.output(), format!("{legal}\n"));
+    }
+    legal
+}
+
+fn times(ours: Duration, other: Duration, goal: Goal) -> [String; 6] {
+    cells([ours, other].map(|time| (time.as_secs_f64(), milliseconds(time))), goal)
+}
+
+/// Takes our figure and the other, each as a number and as text.
+fn cells([(ours, our_text), (other, other_text)]: [(f64, String); 2], goal: Goal) -> [String; 6] {
+    let (cost, speed) = (ours / other, other / ours);
+    let meets = |must: bool, aim: bool| {
+        if aim {
+            "aim"
+        } else if must {
+            "must"
+        } else {
+            "**neither**"
+        }
+    };
+    let as_fast = format!("{speed:.2}× as fast");
+    let (ratio, must, aim, meets) = match goal {
+        Goal::TimesAsFast(must, aim) => (as_fast, Some(must), Some(aim), meets(speed >= must, speed >= aim)),
+        Goal::AtMost(must, aim) => (
+            format!("{cost:.2}× as much"),
+            Some(must),
+            aim,
+            meets(cost <= must, aim.is_some_and(|aim| cost <= aim)),
+        ),
+        Goal::None => (as_fast, None, None, ""),
+    };
+    let [must, aim] = [must, aim].map(|ratio| ratio.map(|ratio| format!("{ratio}×")).unwrap_or_default());
+    [our_text, other_text, ratio, must, aim, meets.to_owned()]
+}
