@@ -76,7 +76,10 @@ fn write_tables(
     edits.iter().for_each(|(name, step)| edit(cells.get_mut(name).unwrap(), *step));
     for (name, rows) in tables {
         let Yaml::Mapping(rows) = rows else { continue };
-        let mut rows: Vec<_> = rows.into_iter().collect();
+        let mut rows: Vec<_> = rows
+            .into_iter()
+            .map(|(name, row)| (name, if row.is_null() { Mapping::new().into() } else { row }))
+            .collect();
         if reverses {
             rows.reverse();
         }
@@ -124,6 +127,7 @@ fn holds(game: &str, picks: &[(Index, i64)], reverses: bool) -> Result<(), TestC
     };
     let ((old, was_legal), (new, is_legal)) = (evaluate(&BTreeMap::new(), false), evaluate(&edits, reverses));
     let diff = sandbox.run(&["diff", "rules", "--old-rules", "old", "--format", "json"]).json();
+    prop_assert!(diff["changed"].is_array(), "{:?}: {}", edits, diff);
     let (listed, legal) = facts_of(&diff["changed"]);
 
     let lower = |name: &Json| name.as_str().unwrap().to_lowercase();

@@ -50,8 +50,12 @@ pub struct Case<'d> {
     pub figure: Option<&'d Sides<Option<Figure>>>,
 }
 
+/// Causes, and what they did.
+type Effect<'d> = (&'d [usize], Subject<'d>, Shift<'d>);
+
+/// Each effect's cases, after how many effects were met before it.
 #[derive(Default)]
-struct Sorter<'d>(FxHashMap<(&'d [usize], Subject<'d>, Shift<'d>), (usize, Vec<Case<'d>>)>);
+struct Sorter<'d>(FxHashMap<Effect<'d>, (usize, Vec<Case<'d>>)>);
 
 impl Diff<'_> {
     /// Every change, but for the problems that changed a creature's verdict. In the order of the rule changes.

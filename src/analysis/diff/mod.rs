@@ -1,7 +1,7 @@
 //! What a rule change does: the same scripts under two versions of the rules.
 //!
-//! [`Diff::between`] takes two bestiaries that are made from the same scripts and choices.
-//! For threads, give each a batch of a [`Comparison`].
+//! A [`Comparison`] takes two bestiaries that are made from the same scripts and choices. Its batches,
+//! which any thread can work out, add up to a [`Diff`].
 
 mod causes;
 mod comparison;
@@ -18,7 +18,6 @@ pub use comparison::Comparison;
 pub use groups::{Case, Group, Move, Shift, Subject};
 pub use sides::{Side, Sides};
 
-use crate::creature::Bestiary;
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::source::Place;
@@ -109,14 +108,7 @@ pub struct ProblemChange {
     pub causes: Causes,
 }
 
-impl<'s> Diff<'s> {
-    pub fn between(old: &Bestiary<'s>, new: &Bestiary<'s>) -> Self {
-        let comparison = Comparison::new(old, new);
-        let mut diff = comparison.start();
-        diff.add(comparison.batch(0..new.len()));
-        diff
-    }
-
+impl Diff<'_> {
     /// Adds the creatures of a later batch.
     pub fn add(&mut self, batch: Self) {
         self.compared += batch.compared;
