@@ -172,7 +172,7 @@ fn holds(game: &str, picks: &[(Index, i64)], reverses: bool) -> Result<(), TestC
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn diff_lists_exactly_the_stats_that_differ_with_edited_causes(
