@@ -4,7 +4,7 @@ use super::EXPECT_FAILED;
 use super::bind::{Binder, repeated, with_key_advice};
 use super::block::{Block, Expectation, Removal, Waiver};
 use crate::diagnostic::{Code, Problem, quote};
-use crate::rulebook::{CREATURE, Type};
+use crate::rulebook::{CREATURE, Scope, Type};
 use crate::source::{normal_name, same_name};
 use crate::syntax::script::{Entry, Form};
 use crate::value::Figure;
@@ -140,11 +140,18 @@ impl Binder<'_> {
         let problem = Code::UnknownName
             .says(format!("{} is not a key of a {}", quote(key), scope.name))
             .at(entry.place(entry.key_span()));
+        let takes_row = |part: &&Scope| {
+            let kind = part.phrase.first().map(|&input| game.definitions[input].kind);
+            matches!(kind, Some(Type::Row(table)) if game.tables.find(table, key).is_some())
+        };
         match inputs().find(|input| input.keys.is_some_and(|table| game.tables.find(table, key).is_some())) {
             Some(group) => problem
                 .help(format!("it goes inside a group, as in `{} {{ {key}: … }}`", group.spoken_name())),
             None if scope.stat(key).is_some() => {
                 problem.help(format!("that stat is worked out; to pin it, write `expect {{ {key}: … }}`"))
+            }
+            None if let Some(part) = scope.parts.iter().map(|&part| &game.scopes[part]).find(takes_row) => {
+                problem.help(format!("each {0} is an entry of its own, as in `{0}: {key}`", part.name))
             }
             None => with_key_advice(
                 problem.suggest(key, known.chain(["notes", "expect", "waive"].map(str::to_owned))),

@@ -23,6 +23,13 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Builtin::RoundUp => Ok(number.round_up().into()),
             Builtin::Round => Ok(number.round().into()),
             Builtin::Abs => Number::from(0).minus(number).map(|negated| negated.max(number).into()),
+            Builtin::Mod => number
+                .divided_by(second)
+                .and_then(|quotient| number.minus(quotient.round_down().times(second)?))
+                .map(Value::from),
+            Builtin::Percent => {
+                number.times(100.into()).map(|hundredths| self.keep_text(format!("{hundredths}%").into()))
+            }
             Builtin::Average => values[0].as_dice().map_or(Ok(number), Dice::average).map(Value::from),
             Builtin::Dice => Dice::new(number, second).map(Value::from),
             Builtin::Signed => {

@@ -116,7 +116,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         let found = match self.text(key) {
             _ if key.is_absent() => return key,
             Some(name) => list.find(name),
-            None => list.find_number(key),
+            None => list.find_number(key).or_else(|| list.find_in_range(key.as_number()?)),
         };
         found.map(|row| Value::of(Kind::Row, row)).unwrap_or_else(|| {
             self.lack = Some((expr, Some(key)));
@@ -200,7 +200,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     #[inline(never)]
-    fn calculate(
+    pub(super) fn calculate(
         &mut self,
         expr: &Expr,
         operator: Arithmetic,

@@ -3,7 +3,7 @@
 use super::{Evaluator, Event, Tracer};
 use crate::rulebook::{Expr, Fold, Items, Loop, Over};
 use crate::source::normal_name;
-use crate::value::{ArithmeticError, Kind, Value};
+use crate::value::{Arithmetic, ArithmeticError, Kind, Value};
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -93,6 +93,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     pub(super) fn fold(&mut self, expr: &'a Expr, fold: &'a Fold, items: &'a Items) -> Value {
         match fold {
             Fold::Sum => self.total(expr, items),
+            Fold::Product => self.product(expr, items),
             Fold::Any => self.search(items, Value::NO),
             Fold::All => self.search(items, Value::YES),
             Fold::Min | Fold::Max => self.extreme(items, *fold == Fold::Max),
@@ -109,6 +110,16 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Continue(())
         });
         flow.break_value().unwrap_or(total)
+    }
+
+    #[inline(never)]
+    fn product(&mut self, expr: &'a Expr, items: &'a Items) -> Value {
+        let mut product = Value::ONE;
+        let flow = self.gather(items, |evaluator, value, factor| {
+            product = evaluator.calculate(expr, Arithmetic::Multiply, (product, expr), (value, factor));
+            Continue(())
+        });
+        flow.break_value().unwrap_or(product)
     }
 
     /// The first answer that is not the usual one.

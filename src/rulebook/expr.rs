@@ -75,6 +75,7 @@ pub enum Op {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fold {
     Sum,
+    Product,
     Any,
     All,
     Min,
@@ -95,9 +96,11 @@ pub enum Builtin {
     RoundUp,
     Round,
     Abs,
+    Mod,
     Average,
     Dice,
     Signed,
+    Percent,
     Plural,
     /// The name of a holder.
     Name,

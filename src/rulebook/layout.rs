@@ -159,14 +159,19 @@ fn unshown_stats(compiler: &Compiler) -> Vec<Line> {
         .collect()
 }
 
-/// Each part of a kind by name, with all of its stats.
+/// Each part of a kind by name, with all of its stats and the names of its own parts.
 fn part_line(compiler: &Compiler, part: ScopeId) -> Line {
     let expr = |op| compiler.expr(op, Span::default());
     let stats = compiler.game.scopes[part].stats.iter().map(|stat| {
         let label = Op::Words(format!("{} ", stat.key.replace('_', " ")).into());
         expr(Op::Text(vec![expr(label), expr(Op::SlotOf(Box::new(expr(Op::Local(0))), stat.slot))]))
     });
-    let joined = expr(Op::Fold(super::Fold::Join(", ".into()), super::Items::Listed(stats.collect())));
+    let join = |items| expr(Op::Fold(super::Fold::Join(", ".into()), items));
+    let inner_parts = compiler.game.scopes[part].parts.iter().map(|&inner| {
+        let each = Loop { over: Over::Parts(expr(Op::Local(0)), inner), filter: None };
+        join(super::Items::Each(Box::new(each), Box::new(expr(Op::Local(1)))))
+    });
+    let joined = join(super::Items::Listed(stats.chain(inner_parts).collect()));
     Line {
         value: expr(Op::Otherwise(Box::new([joined, expr(Op::Text(Vec::new()))]))),
         label: Some(expr(Op::Local(0))),

@@ -28,6 +28,9 @@ pub fn explain(rules: &[Rule], parsed: Place, offset: usize) -> Problem {
             .at(at(&found[..0]));
     }
     let problem = Code::Syntax.says(format!("expected {expected}, and found {}", quote(found))).at(at(found));
+    if let Some(advice) = super::habits::advice(before, rest) {
+        return problem.help(advice);
+    }
     let follows_word = before.trim_end_matches(' ').ends_with(char::is_alphabetic);
     match word {
         Some(word) if starts_line && closest(word, FIRST_WORDS).is_some() => {

@@ -284,7 +284,25 @@ impl<'s> Reader<'s> {
                 _ => {}
             }
         }
+        self.refuse_thousands(&call.arguments)?;
         Ok(Shape::Call(Box::new(call)))
+    }
+
+    /// `min(x, 1,500)` has two readings. `dice(1,100)` has one, as the other leaves a single value.
+    fn refuse_thousands(&self, arguments: &[Formula]) -> Read<()> {
+        for pair in arguments.windows(2).filter(|pair| pair[0].span.end + 1 == pair[1].span.start) {
+            let [first, second] = [pair[0].span, pair[1].span].map(|span| self.source.slice(span));
+            if super::habits::splits_thousands(first, second)
+                && (arguments.len() > 2 || second.starts_with('0'))
+            {
+                let comma = Span { start: pair[0].span.end, end: pair[1].span.start };
+                return Err(Code::Syntax
+                    .says("this comma could stand between thousands, or between two values")
+                    .at(self.place(comma))
+                    .help("write one number with no comma, or two with a space after it"));
+            }
+        }
+        Ok(())
     }
 
     fn boxed(&mut self, tree: Tree) -> Read<Box<Formula>> {

@@ -9,6 +9,7 @@ pub mod formula;
 mod formula_reader;
 mod gist;
 mod grammar;
+mod habits;
 mod pieces;
 pub mod rules;
 mod rules_reader;

@@ -7,6 +7,7 @@ mod known_faults;
 mod limits;
 mod ordinary_files;
 mod problem_texts;
+mod spreadsheet_habits;
 #[path = "../support/mod.rs"]
 mod support;
 mod yaml_traps;

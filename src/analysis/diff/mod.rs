@@ -46,6 +46,8 @@ pub struct RuleChange {
     pub game: String,
     /// What each side says. One that lacks it, or leaves a cell blank, says nothing.
     pub says: Sides<Option<Figure>>,
+    /// A cell as it is typed, if that is a percentage or a decimal, which `says` would make a fraction.
+    pub typed: Sides<Option<String>>,
     /// Where the new side has it, or else the old.
     pub place: Place,
 }

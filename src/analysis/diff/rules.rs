@@ -72,7 +72,14 @@ impl<'s> RuleFinder<'_, 's> {
         says: Sides<Option<Figure>>,
         place: Place,
     ) -> usize {
-        self.changes.push(RuleChange { name, kind, game: self.games.new.name().to_owned(), says, place });
+        self.changes.push(RuleChange {
+            name,
+            kind,
+            game: self.games.new.name().to_owned(),
+            says,
+            typed: Sides::each(|_| None),
+            place,
+        });
         self.changes.len() - 1
     }
 

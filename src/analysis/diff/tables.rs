@@ -161,6 +161,10 @@ impl<'s> RuleFinder<'_, 's> {
         let written = all.new.cell_places[cell.new].as_ref().or(all.old.cell_places[cell.old].as_ref());
         let place = written.unwrap_or_else(|| all.new.cell_place(cell.new)).clone();
         let change = self.record_at(kind, all.new.cell_path(cell.new), figures, place);
+        self.changes[change].typed = Sides::each(|side| {
+            let typed = all[side].cell_places[cell[side]].as_ref()?.text();
+            (values[side].as_number().is_some() && typed.contains(['%', '.'])).then(|| typed.to_owned())
+        });
         self.mark(change, cell.map(Some), Mark::Cell);
     }
 }

@@ -91,6 +91,7 @@ impl<'a> Trail<'a> {
                 let nothing = match fold {
                     _ if !matches!(event, Event::Expr(ran) if std::ptr::eq(ran, body)) => Value::NO,
                     Fold::Sum => Value::ZERO,
+                    Fold::Product => Value::ONE,
                     Fold::Any => Value::NO,
                     Fold::All => Value::YES,
                     Fold::First | Fold::Join(_) => Value::BLANK,

@@ -165,6 +165,7 @@ impl<'a> Explainer<'_, 'a> {
                 .filter(|&last| self.expr(last).is_some_and(|it| std::ptr::eq(it, &**body)));
             let counted = ran.filter(|&body| match (fold, self.steps[body].value) {
                 (Fold::Sum, value) => value != Value::ZERO,
+                (Fold::Product, value) => value != Value::ONE,
                 (Fold::Any | Fold::All | Fold::First, value) => value == answer,
                 (_, value) => !value.is_absent() || value == answer,
             });
@@ -180,7 +181,7 @@ impl<'a> Explainer<'_, 'a> {
         let written = &worded.working.written;
         let name = written.trim_start_matches('(').split('(').next().unwrap_or_default();
         if terms.len() > 1
-            && matches!(fold, Fold::Sum | Fold::Min | Fold::Max)
+            && matches!(fold, Fold::Sum | Fold::Product | Fold::Min | Fold::Max)
             && !name.eq_ignore_ascii_case("count")
         {
             let more = if terms.len() > TERMS_FILLED { ", …" } else { "" };

@@ -127,7 +127,7 @@ impl<'d> Outline<'d> {
 
     fn rule_row(&self, rule: &RuleChange) -> [String; 4] {
         let Sides { old, new } = Sides::each(|side| match &rule.says[side] {
-            says if rule.only().is_none() => words_of(says),
+            says if rule.only().is_none() => rule.typed[side].clone().unwrap_or_else(|| words_of(says)),
             Some(says) => {
                 let verb = if side == Side::New { "added" } else { "removed" };
                 let (noun, says) = (kind_word(rule.kind), says.to_string());

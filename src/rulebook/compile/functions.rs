@@ -8,8 +8,9 @@ use crate::source::{Span, normal_name};
 use crate::syntax::formula::{Call, Formula, Shape};
 use crate::value::Value;
 
-pub const NAMES: [&str; 17] = [
+pub const NAMES: [&str; 20] = [
     "sum",
+    "product",
     "count",
     "any",
     "all",
@@ -21,9 +22,11 @@ pub const NAMES: [&str; 17] = [
     "round_up",
     "round",
     "abs",
+    "mod",
     "average",
     "dice",
     "signed",
+    "percent",
     "plural",
     "earlier_with_same",
 ];
@@ -37,6 +40,13 @@ pub fn hint(name: &str) -> Option<&'static str> {
         "sumif" | "countif" => {
             Some("filter with `where`, as in `sum(p.cost for each p in parts where p.cost > 0)`")
         }
+        "mround" => Some("write `round(x / 5) * 5`"),
+        "power" | "pow" => Some("write a power as in `x ^ 2`"),
+        "iferror" | "ifna" => Some("write `value otherwise fallback`"),
+        "isblank" | "isna" => Some("write `x is not given`"),
+        "ifs" | "switch" | "choose" => Some("write `if … then … else if … then … else …`"),
+        "concat" | "concatenate" | "textjoin" => Some("write \"{a}{b}\", or `join(a, b)`"),
+        "sumproduct" => Some("write a loop, as in `sum(p.cost * p.level for each p in parts)`"),
         "vlookup" | "xlookup" | "lookup" => {
             Some("look a row up with square brackets, as in `sizes[Large].cost`")
         }
@@ -85,6 +95,8 @@ impl Compiler<'_> {
             "round up" => return plain(Builtin::RoundUp, &[Number], Number),
             "round" => return plain(Builtin::Round, &[Number], Number),
             "abs" => return plain(Builtin::Abs, &[Number], Number),
+            "mod" => return plain(Builtin::Mod, &[Number, Number], Number),
+            "percent" => return plain(Builtin::Percent, &[Number], Text),
             "average" => return plain(Builtin::Average, &[Dice], Number),
             "dice" => return plain(Builtin::Dice, &[Number, Number], Dice),
             "signed" => return plain(Builtin::Signed, &[Number], Text),
@@ -98,6 +110,7 @@ impl Compiler<'_> {
             "earlier with same" => return Some(self.earlier_with_same(call, span)),
             "count" => return Some((Op::Fold(Fold::Sum, self.counted(call)), Number)),
             "sum" => (Fold::Sum, Some(Number)),
+            "product" => (Fold::Product, Some(Number)),
             "min" => (Fold::Min, Some(Number)),
             "max" => (Fold::Max, Some(Number)),
             "any" => (Fold::Any, Some(Flag)),
@@ -183,19 +196,24 @@ impl Compiler<'_> {
         if call.each.is_some() || call.separator.is_some() {
             self.problems.push(self.misused(
                 span,
-                "only `sum`, `count`, `any`, `all`, `min`, `max`, `first` and `join` take `for each`",
+                "only `sum`, `product`, `count`, `any`, `all`, `min`, `max`, `first` and `join` take `for each`",
             ));
             return Vec::new();
         }
         if call.arguments.len() != parameters.len() {
             let (wanted, given) = (parameters.len(), call.arguments.len());
-            self.problems.push(self.misused(
-                span,
-                &format!(
-                    "this takes {wanted} value{}, and is given {given}",
-                    if wanted == 1 { "" } else { "s" }
+            let message = format!(
+                "this takes {wanted} value{}, and is given {given}",
+                if wanted == 1 { "" } else { "s" }
+            );
+            let help = match &*normal_name(call.function.as_word().unwrap_or_default()) {
+                "round" | "round up" | "round down" => Some(
+                    "it rounds to a whole number; for tenths write `round(x * 10) / 10`, and for fives `round(x / 5) * 5`",
                 ),
-            ));
+                "average" => Some("it takes a roll; for numbers, write `(a + b) / 2`"),
+                _ => None,
+            };
+            self.problems.push(Problem { help: help.map(str::to_owned), ..self.misused(span, &message) });
         }
         call.arguments.iter().zip(parameters).map(|(argument, kind)| self.checked(argument, *kind)).collect()
     }

@@ -1,7 +1,7 @@
 //! What a name means. Tables, rows, inputs and stats have separate names, so the use decides.
 
 use super::{Compiler, Typed};
-use crate::diagnostic::{Code, quote};
+use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::{Builtin, DefinitionId, Expr, Named, Op, Role, ScopeId, TableId, Type};
 use crate::source::{Span, normal_name, same_name};
 use crate::value::{Kind, Value, parse_flag};
@@ -218,11 +218,23 @@ impl Compiler<'_> {
         } else if let (Some(Type::Row(table)), None) = (wanted, &problem.replacement) {
             problem = self.game.tables.unknown_row(table, name, self.place(span));
             problem.replacement = problem.replacement.map(|row| row.replace([' ', '-'], "_").into());
+        } else if let Some(hint) = super::functions::hint(name).filter(|_| used == Use::Called) {
+            problem = Problem { replacement: None, ..problem.help(hint) };
         } else if problem.replacement.is_none() {
-            problem = problem.help(
-                super::functions::hint(name)
-                    .unwrap_or("names in formulas use underscores for spaces, and text goes in quotes"),
-            );
+            let tables = &self.game.tables;
+            problem =
+                problem.help(match tables.declared().find(|&table| tables.find(table, name).is_some()) {
+                    _ if used == Use::Called => {
+                        format!("the functions are {}", super::functions::NAMES.join(", "))
+                    }
+                    Some(table) => format!(
+                        "that is a row: compare with it, as in `x == {name}`, or write `{}[{name}]`",
+                        tables.tables[table].name
+                    ),
+                    None => {
+                        "names in formulas use underscores for spaces, and text goes in quotes".to_owned()
+                    }
+                });
         }
         self.fail(problem, span)
     }

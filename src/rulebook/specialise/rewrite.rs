@@ -282,6 +282,7 @@ impl<'a> Rewriter<'a> {
     fn looped(&mut self, fold: &Fold, each: &Loop, body: &Expr) -> Op {
         let neutral = match fold {
             Fold::Sum => Some(Value::ZERO),
+            Fold::Product => Some(Value::ONE),
             Fold::Any => Some(Value::NO),
             Fold::All => Some(Value::YES),
             _ => None,

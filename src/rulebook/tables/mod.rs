@@ -12,6 +12,7 @@ use crate::source::{NameMap, Place, normal_name};
 use crate::value::{Dice, Figure, Kind, Number, Value, parse_flag};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 pub type TableId = usize;
 pub type RowId = usize;
@@ -68,6 +69,8 @@ pub struct RowList {
     pub rows: Vec<RowId>,
     names: NameMap<RowId>,
     numbers: FxHashMap<Value, RowId>,
+    /// The rows that are named like `6-10` or `11+`, by their first numbers, with their last.
+    ranges: BTreeMap<(Number, RowId), Option<Number>>,
     /// The most words in any name.
     most_words: usize,
 }
@@ -114,14 +117,31 @@ impl RowList {
         self.numbers.get(&number).copied()
     }
 
+    /// Of the rows whose ranges hold a number, the one that starts highest.
+    pub fn find_in_range(&self, number: Number) -> Option<RowId> {
+        let mut started = self.ranges.range(..=(number, RowId::MAX));
+        started.rfind(|(_, last)| last.is_none_or(|last| number <= last)).map(|(&(_, row), _)| row)
+    }
+
     /// Lets `name` find a row. If it finds one already, gives that one.
     fn name(&mut self, name: &str, row: RowId) -> Option<RowId> {
         self.most_words = self.most_words.max(normal_name(name).split(' ').count());
         match name.parse::<Number>() {
             Ok(number) => self.numbers.insert(number.into(), row),
-            Err(_) => self.names.insert(name, row),
+            Err(_) => {
+                self.ranges.extend(range_of(name).map(|(first, last)| ((first, row), last)));
+                self.names.insert(name, row)
+            }
         }
     }
+}
+
+fn range_of(name: &str) -> Option<(Number, Option<Number>)> {
+    if let Some(first) = name.strip_suffix('+') {
+        return Some((first.trim().parse().ok()?, None));
+    }
+    let (first, last) = name.split_once(" to ").or_else(|| name.split_once(['-', '–']))?;
+    Some((first.trim().parse().ok()?, Some(last.trim().parse().ok()?)))
 }
 
 impl Tables {
