@@ -77,6 +77,15 @@ fn undoing_a_change_removes_its_pending_files() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_pending_file_is_never_written_through_a_link() {
+    let zoo = accepted_zoo();
+    std::os::unix::fs::symlink("cat.snap", zoo.path("snapshots/zoo/cat.snap.new")).unwrap();
+    zoo.run(&["test", "--with", "legs=3"]).ends_with(1);
+    assert_eq!(zoo.read("snapshots/zoo/cat.snap"), CAT);
+}
+
+#[test]
 fn part_of_a_project_has_only_its_own_orphans() {
     let zoo = accepted_zoo();
     for part in [&["mammals.creature"][..], &["bugs"], &["--creature", "Cat"], &["rules"]] {

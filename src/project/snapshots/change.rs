@@ -36,7 +36,9 @@ impl Change {
 
     /// Writes the new text beside the snapshot, as the pending file that `cargo insta review` looks for.
     pub fn propose(&self) -> Result<(), Problem> {
-        let Some(text) = &self.difference.new else { return self.reject() };
+        // The old one goes first. If it were a link, writing through it would replace a file unasked.
+        self.reject()?;
+        let Some(text) = &self.difference.new else { return Ok(()) };
         write_atomically(&file::pending(&self.file), file::contents(&self.script, text).as_bytes())
     }
 }
