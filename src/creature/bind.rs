@@ -128,7 +128,28 @@ impl<'g> Binder<'g> {
         entry.is_plain()
     }
 
+    #[inline(always)]
     fn input<'s>(&mut self, block: &mut Block<'s>, input: &Definition, slot: usize, entry: Entry<'s>) {
+        let is_usual =
+            entry.is_plain() && entry.form() == Form::Bare && input.kind != Type::Text && !block.has(slot);
+        match is_usual
+            .then(|| self.game.tables.value(input.kind, entry.source().slice(entry.value_span())))
+            .flatten()
+        {
+            Some(value) => block.give(Given { slot, span: entry.head(), value: Written::Value(value) }),
+            None => self.unusual_input(block, input, slot, entry),
+        }
+    }
+
+    /// Text, a formula, or a mistake.
+    #[inline(never)]
+    fn unusual_input<'s>(
+        &mut self,
+        block: &mut Block<'s>,
+        input: &Definition,
+        slot: usize,
+        entry: Entry<'s>,
+    ) {
         if let Some(first) = block.get(slot) {
             return self.problems.push(repeated(entry, first.span));
         }

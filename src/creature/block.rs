@@ -22,8 +22,8 @@ pub struct Block<'s> {
     pub parts: Vec<Block<'s>>,
     /// Whether every creature starts with it.
     pub is_starting: bool,
-    /// A bit for each slot in `given`.
-    filled: SmallVec<[u64; 2]>,
+    /// A bit for each slot in `given`: the first 64, and the rest.
+    filled: (u64, Vec<u64>),
     remarks: Option<Box<Remarks<'s>>>,
 }
 
@@ -57,6 +57,7 @@ pub struct Expectation {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub struct Waiver {
     pub code: String,
     pub reason: String,
@@ -85,7 +86,7 @@ impl<'s> Block<'s> {
             groups: SmallVec::new(),
             parts: Vec::new(),
             is_starting: false,
-            filled: SmallVec::new(),
+            filled: (0, Vec::new()),
             remarks: None,
         }
     }
@@ -102,19 +103,28 @@ impl<'s> Block<'s> {
         self.remarks.get_or_insert_default()
     }
 
+    #[inline]
     pub fn has(&self, slot: usize) -> bool {
-        self.filled.get(slot / 64).is_some_and(|bits| bits >> (slot % 64) & 1 == 1)
+        let bits = if slot < 64 { Some(&self.filled.0) } else { self.filled.1.get(slot / 64) };
+        bits.is_some_and(|bits| bits >> (slot % 64) & 1 == 1)
     }
 
+    #[inline]
     pub fn get(&self, slot: usize) -> Option<&Given<'s>> {
         self.has(slot).then(|| self.given.iter().find(|given| given.slot == slot)).flatten()
     }
 
+    #[inline(always)]
     pub fn give(&mut self, given: Given<'s>) {
-        if self.filled.len() <= given.slot / 64 {
-            self.filled.resize(given.slot / 64 + 1, 0);
-        }
-        self.filled[given.slot / 64] |= 1 << (given.slot % 64);
+        let (first, rest) = &mut self.filled;
+        let bits = match given.slot / 64 {
+            0 => first,
+            word => {
+                rest.resize(rest.len().max(word + 1), 0);
+                &mut rest[word]
+            }
+        };
+        *bits |= 1 << (given.slot % 64);
         self.given.push(given);
     }
 }

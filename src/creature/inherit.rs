@@ -13,6 +13,8 @@ pub struct Creature<'b> {
     /// What every creature starts with, then its ancestors.
     inherited: Vec<&'b Block<'b>>,
     pub own: Block<'b>,
+    /// One for each code, the latest.
+    pub waivers: Vec<Waiver>,
     /// From `--with`.
     overrides: &'b [Block<'b>],
     /// The parts that are left: each one's block among the layers, and its place there.
@@ -29,8 +31,15 @@ impl<'b> Creature<'b> {
     ) -> Self {
         let layers: SmallVec<[&Block; 6]> = inherited.iter().copied().chain([&own]).collect();
         let parts = merge_parts(game, &layers, problems);
+        let mut waivers: Vec<Waiver> = Vec::new();
+        for layer in &layers {
+            for waiver in &layer.remarks().waivers {
+                waivers.retain(|earlier| earlier.code != waiver.code);
+                waivers.push(waiver.clone());
+            }
+        }
         drop(layers);
-        Self { game, inherited, own, overrides, parts }
+        Self { game, inherited, own, waivers, overrides, parts }
     }
 
     pub fn place(&self) -> Place {
@@ -38,7 +47,9 @@ impl<'b> Creature<'b> {
     }
 
     pub fn missing_inputs(&self) -> impl Iterator<Item = Problem> {
-        missing_inputs(self.game, &self.own, |slot| self.layers().any(|layer| layer.has(slot)))
+        missing_inputs(self.game, &self.own, |slot| {
+            self.own.has(slot) || self.layers().any(|layer| layer.has(slot))
+        })
     }
 
     pub fn layers(&self) -> impl DoubleEndedIterator<Item = &Block<'b>> {
@@ -56,15 +67,6 @@ impl<'b> Creature<'b> {
     /// The entry that gives an input its value, and the block that it is in.
     pub fn given(&self, slot: usize) -> Option<(&Block<'b>, &Given<'b>)> {
         self.layers().rev().find_map(|layer| Some((layer, layer.get(slot)?)))
-    }
-
-    /// One for each code, the latest.
-    pub fn waivers(&self) -> Vec<&Waiver> {
-        let mut waivers: Vec<&Waiver> =
-            self.layers().rev().flat_map(|layer| layer.remarks().waivers.iter().rev()).collect();
-        waivers.sort_by_key(|waiver| &waiver.code);
-        waivers.dedup_by_key(|waiver| &waiver.code);
-        waivers
     }
 }
 

@@ -6,7 +6,7 @@ use super::holder::{Holder, HolderId};
 use super::{Event, Tracer};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
-use crate::rulebook::{CellId, Expr, Game, Plan, Type};
+use crate::rulebook::{CellId, Definition, Expr, Game, Plan, Role, Type};
 use crate::source::Place;
 use crate::value::{Figure, Kind, Value};
 use rustc_hash::FxHashMap;
@@ -131,7 +131,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             let row = row.map(|row| Value::of(Kind::Row, row));
             value = self.inside(holder, row.as_slice(), |evaluator| evaluator.eval(formula));
             if value.as_whole().is_none() {
-                value = self.settle_as(definition.kind, holder, value, formula);
+                value = self.settle_slot(definition, holder, value, formula);
             }
             if self.open_loop.is_some() {
                 value = self.close_loop(holder, index, formula);
@@ -205,10 +205,23 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             let mut value = self.eval(formula);
             if value.as_whole().is_none() {
                 let definition = self.game.scopes[self.holders[holder].scope].slots[*slot].definition;
-                value = self.settle_as(self.game.definitions[definition].kind, holder, value, formula);
+                value = self.settle_slot(&self.game.definitions[definition], holder, value, formula);
             }
             self.values[base + slot] = value;
         }
+    }
+
+    fn settle_slot(
+        &mut self,
+        definition: &Definition,
+        holder: HolderId,
+        mut value: Value,
+        formula: &'a Expr,
+    ) -> Value {
+        if definition.role == (Role::Input { optional: false }) && value.is_absent() {
+            value = self.lacking(value, formula);
+        }
+        self.settle_as(definition.kind, holder, value, formula)
     }
 
     fn settle_as(&mut self, kind: Type, holder: HolderId, value: Value, formula: &Expr) -> Value {

@@ -97,8 +97,8 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         if self.holders.get(first).is_some_and(|holder| holder.scope == CREATURE) {
             let unused: Vec<_> = self.holders[first]
                 .creature
-                .waivers()
-                .into_iter()
+                .waivers
+                .iter()
                 .filter(|waiver| !self.findings.iter().any(|it| self.waivable_code(it) == Some(&waiver.code)))
                 .collect();
             self.findings.extend(unused.into_iter().map(|waiver| Finding::UnusedWaiver(first, waiver)));
@@ -191,12 +191,11 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     pub(super) fn waiver(&self, finding: &Finding) -> Option<&'a Waiver> {
-        let (code, creature) = (self.waivable_code(finding)?, self.holders[finding.holder()].creature);
-        creature
-            .layers()
-            .rev()
-            .flat_map(|layer| layer.remarks().waivers.iter().rev())
-            .find(|waiver| waiver.code == code)
+        self.holders[finding.holder()]
+            .creature
+            .waivers
+            .iter()
+            .find(|waiver| self.waivable_code(finding) == Some(&waiver.code))
     }
 
     pub(super) fn severity(&self, finding: &Finding) -> Severity {

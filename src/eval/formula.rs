@@ -261,7 +261,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// Yes or no, or else the absent value to pass on.
     #[inline(always)]
     pub(super) fn test(&mut self, condition: &'a Expr) -> Result<bool, Value> {
-        let value = self.eval(condition);
+        let value = match &condition.op {
+            Op::Compare(comparison, operands) if !T::ON => self.compare(*comparison, operands),
+            _ => self.eval(condition),
+        };
         value.as_flag().ok_or_else(|| self.lacking(value, condition))
     }
 

@@ -30,7 +30,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// Makes room for a creature and its parts, which follow it. Nothing is worked out yet.
     pub fn add(&mut self, creature: &'a Creature<'a>) -> HolderId {
         let root = self.holders.len();
-        self.holders.reserve(1 + creature.own.parts.len());
+        self.holders.reserve_exact(1 + 2 * creature.own.parts.len());
         self.add_holder(
             Holder {
                 scope: CREATURE,

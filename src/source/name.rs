@@ -57,8 +57,14 @@ pub struct NameMap<T> {
 }
 
 impl<T: Copy> NameMap<T> {
+    #[inline]
     pub fn get(&self, name: &str) -> Option<T> {
-        self.spellings.get(name).or_else(|| self.spellings.get(&*normal_name(name))).copied()
+        self.spellings.get(name).copied().or_else(|| self.get_respelt(name))
+    }
+
+    #[inline(never)]
+    fn get_respelt(&self, name: &str) -> Option<T> {
+        self.spellings.get(&*normal_name(name)).copied()
     }
 
     /// Adds a name. If it is taken, changes nothing and gives what holds it.

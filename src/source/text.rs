@@ -28,6 +28,7 @@ impl Source {
         &self.text
     }
 
+    #[inline]
     pub(crate) fn slice(&self, span: Span) -> &str {
         &self.text[span.range()]
     }

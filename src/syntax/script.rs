@@ -125,6 +125,7 @@ impl Piece {
     }
 
     /// The entry whose [`Entry::index`] this is.
+    #[inline(always)]
     pub fn entry(&self, index: u32) -> Entry<'_> {
         Entry { piece: self, index, node: self.node(index) }
     }
@@ -146,11 +147,14 @@ impl Piece {
     }
 
     fn between(&self, mut next: u32, end: u32) -> impl Iterator<Item = Entry<'_>> {
-        std::iter::from_fn(move || {
-            let entry = (next < end).then(|| self.entry(next))?;
-            next += entry.node.inside + 1;
-            Some(entry)
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let entry = (next < end).then(|| self.entry(next))?;
+                next += entry.node.inside + 1;
+                Some(entry)
+            },
+        )
     }
 }
 
@@ -222,7 +226,8 @@ impl<'s> Entry<'s> {
 
     /// The entries in its block.
     pub fn entries(self) -> impl Iterator<Item = Self> {
-        self.inside().skip_while(|entry| entry.form() == Form::Label)
+        let first = self.index + 1;
+        self.piece.between(first + self.labels().count() as u32, first + self.node.inside)
     }
 
     /// How many entries and labels are inside it, at any depth.

@@ -3,7 +3,7 @@
 use super::script::{Form, Node, OUTSIDE, Piece};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
-use crate::source::{Place, Source, Span, same_name, trim_blanks};
+use crate::source::{Place, Source, Span, trim_blanks};
 use pest::{Parser, Token};
 use std::sync::Arc;
 
@@ -125,16 +125,19 @@ impl Reader<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn start_entry(&mut self, span: Span) -> Result<(), Problem> {
         let span = self.trimmed(span);
         let key = &self.text[span.range()];
         if !self.open.is_empty()
+            && key.starts_with(['c', 'C', 'a', 'A'])
             && matches!(key.len(), 8 | 9)
             && starts_declaration(&self.text[span.start as usize..])
         {
             self.abandon_blocks();
         }
-        self.takes_labels = self.open.is_empty() && self.last.is_some() && same_name(key, "extends");
+        self.takes_labels =
+            self.open.is_empty() && self.last.is_some() && key.eq_ignore_ascii_case("extends");
         if self.takes_labels {
             return Ok(());
         }
@@ -160,6 +163,7 @@ impl Reader<'_> {
     }
 
     /// Text that follows a closing quote would otherwise read as the next entry.
+    #[inline(never)]
     fn require_separator(&mut self, before: Node, next: Span) {
         if !self.text[before.end as usize..next.start as usize].contains([',', '\n', '\r']) {
             let problem =
@@ -292,6 +296,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(always)]
     fn trimmed(&self, span: Span) -> Span {
         match self.text.as_bytes()[span.range()] {
             [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => span,

@@ -7,7 +7,7 @@ mod simplify;
 
 pub use plan::{Plan, Plans};
 
-use super::{CREATURE, Expr, Game, Role, ScopeId, Type};
+use super::{CREATURE, Definition, Expr, Game, Role, ScopeId, Type};
 use crate::value::{Kind, Value};
 use rewrite::{Rewriter, TURNS_WRITTEN_OUT};
 use std::cell::Cell;
@@ -39,7 +39,7 @@ pub fn specialise(game: &mut Game) {
             let constant = quick
                 .as_ref()
                 .or(definition.quick.as_ref())
-                .map_or(Some(Value::BLANK), |quick| settled(quick, definition.kind));
+                .map_or(Some(Value::BLANK), |quick| kept_constant(quick, definition));
             game.scopes[scope].slots[slot].quick = quick;
             game.scopes[scope].quick_start.push(constant.unwrap_or(Value::PENDING));
         }
@@ -52,6 +52,12 @@ fn settled(formula: &Expr, kind: Type) -> Option<Value> {
     formula
         .constant()
         .filter(|value| kind != Type::Integer || value.as_whole().is_some() || *value == Value::BLANK)
+}
+
+/// The same for a definition. An input that must have a value has none in a blank.
+fn kept_constant(formula: &Expr, definition: &Definition) -> Option<Value> {
+    settled(formula, definition.kind)
+        .filter(|value| *value != Value::BLANK || definition.role != Role::Input { optional: false })
 }
 
 fn quick_slot(game: &Game, steps: &Cell<usize>, scope: ScopeId, slot: usize) -> Option<Expr> {

@@ -4,7 +4,6 @@
 //! often meets, in which all that follows from those omissions is already worked out.
 
 use super::rewrite::{Omissions, Rewriter};
-use super::settled;
 use crate::rulebook::{Check, Expr, Fold, Game, Items, Op, Scope, ScopeId};
 use crate::value::Value;
 use std::cell::Cell;
@@ -115,11 +114,7 @@ fn make(game: &Game, id: ScopeId, left_out: usize) -> Plan {
     let (mut seen, mut plan) = (vec![false; scope.slots.len()], Plan { steps: Vec::new(), checks });
     while let Some((slot, is_ready)) = queue.pop() {
         if is_ready {
-            let kind = game.definitions[scope.slots[slot].definition].kind;
-            let formula = rewriter()
-                .slot(slot)
-                .filter(|formula| formula.constant().is_none() || settled(formula, kind).is_some());
-            plan.steps.push((slot, formula));
+            plan.steps.push((slot, rewriter().slot(slot)));
         } else if !std::mem::replace(&mut seen[slot], true) && scope.quick_start[slot] == Value::PENDING {
             queue.push((slot, true));
             // A default that the script overrides reads nothing.

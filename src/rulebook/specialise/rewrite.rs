@@ -1,8 +1,8 @@
 //! Rewrites one formula into its quick form.
 
-use super::settled;
 use super::simplify::{arithmetic, choose, compare, listed, sum};
-use crate::rulebook::{CREATURE, DefinitionId, Expr, Fold, Game, Items, Loop, Op, Over, ScopeId, Type};
+use super::{kept_constant, settled};
+use crate::rulebook::{CREATURE, DefinitionId, Expr, Fold, Game, Items, Loop, Op, Over, Role, ScopeId, Type};
 use crate::value::{Kind, Value};
 use std::cell::{Cell, OnceCell};
 
@@ -21,13 +21,13 @@ pub struct Omissions {
     pub parts: Vec<ScopeId>,
     /// For each slot, whether it is an input that takes its default.
     pub inputs: Vec<bool>,
-    /// Each slot's value, where the omissions decide it.
-    constants: Vec<OnceCell<Option<Value>>>,
+    /// For each slot, the constant or the other slot that it comes to, if it is no more than that.
+    shortcuts: Vec<OnceCell<Option<Op>>>,
 }
 
 impl Omissions {
     pub fn new(slots: usize) -> Self {
-        Self { parts: Vec::new(), inputs: vec![false; slots], constants: vec![OnceCell::new(); slots] }
+        Self { parts: Vec::new(), inputs: vec![false; slots], shortcuts: vec![OnceCell::new(); slots] }
     }
 }
 
@@ -89,7 +89,7 @@ impl<'a> Rewriter<'a> {
         self.game.scopes[self.scope].slots[slot].quick.as_ref().map(|quick| inner.rewrite(quick))
     }
 
-    fn known_slot(&self, slot: usize) -> Option<Value> {
+    fn shortcut(&self, slot: usize) -> Option<Op> {
         let (omissions, scope) = (self.omissions?, &self.game.scopes[self.scope]);
         let definition = &self.game.definitions[scope.slots[slot].definition];
         if definition.is_input() && !omissions.inputs[slot]
@@ -97,14 +97,17 @@ impl<'a> Rewriter<'a> {
         {
             return None;
         } else if scope.quick_start[slot] != Value::PENDING {
-            return Some(scope.quick_start[slot]);
-        } else if omissions.constants[slot].get().is_none() && self.slots_deep < SLOTS_DEEP && self.has_room()
+            return Some(Op::Constant(scope.quick_start[slot]));
+        } else if omissions.shortcuts[slot].get().is_none() && self.slots_deep < SLOTS_DEEP && self.has_room()
         {
-            let constant = stacker::maybe_grow(1 << 20, 1 << 23, || self.slot(slot))
-                .and_then(|formula| settled(&formula, definition.kind));
-            omissions.constants[slot].get_or_init(|| constant);
+            let formula = stacker::maybe_grow(1 << 20, 1 << 23, || self.slot(slot));
+            let shortcut = formula.and_then(|formula| match formula.op {
+                Op::Slot(_) if !definition.is_input() => Some(formula.op),
+                _ => kept_constant(&formula, definition).map(Op::Constant),
+            });
+            omissions.shortcuts[slot].get_or_init(|| shortcut);
         }
-        *omissions.constants[slot].get()?
+        omissions.shortcuts[slot].get()?.clone()
     }
 
     /// Another formula, copied to here with these locals.
@@ -194,11 +197,24 @@ impl<'a> Rewriter<'a> {
             Op::Builtin(builtin, arguments) => Op::Builtin(*builtin, self.all(arguments)),
             Op::Call { function, holder, arguments } => self.call(*function, holder, arguments),
         };
-        expr.with(op)
+        match op {
+            // A sum of one term is there only to report a blank, and a whole input needs no settling.
+            Op::Sum(terms) if matches!(&terms[..], [(false, only)] if self.is_whole_input(only)) => {
+                expr.with(terms[0].1.op.clone())
+            }
+            Op::Settled(_, formula) if self.is_whole_input(&formula) => expr.with(formula.op),
+            op => expr.with(op),
+        }
+    }
+
+    fn is_whole_input(&self, formula: &Expr) -> bool {
+        let Op::Slot(slot) = formula.op else { return false };
+        let definition = &self.game.definitions[self.game.scopes[self.scope].slots[slot].definition];
+        definition.kind == Type::Integer && definition.role == Role::Input { optional: false }
     }
 
     fn own_slot(&self, slot: usize) -> Op {
-        self.known_slot(slot).map_or(Op::Slot(slot), Op::Constant)
+        self.shortcut(slot).unwrap_or(Op::Slot(slot))
     }
 
     fn has_no_parts(&self, holder: &Expr, kind: ScopeId) -> bool {

@@ -108,6 +108,7 @@ pub fn row_key(name: &str) -> Cow<'_, str> {
 }
 
 impl RowList {
+    #[inline]
     pub fn find(&self, name: &str) -> Option<RowId> {
         let by_number = || self.find_number(name.parse::<Number>().ok()?.into());
         self.names.get(name).or_else(by_number)
@@ -150,6 +151,7 @@ impl Tables {
         self.tables[table].list.map_or(&[], |list| &self.lists[list].rows)
     }
 
+    #[inline]
     pub fn find(&self, table: TableId, name: &str) -> Option<RowId> {
         self.lists[self.tables[table].list?].find(name)
     }
@@ -213,17 +215,24 @@ impl Tables {
     }
 
     /// Reads a number, flag, roll or row as scripts and cells write it.
-    #[inline]
-    pub fn read(&self, kind: Type, text: &str, place: impl FnOnce() -> Place) -> Result<Value, Box<Problem>> {
-        let value = match kind {
-            Type::Integer => text.parse::<Number>().ok().and_then(Number::whole).map(Value::whole),
-            Type::Number => text.parse::<Number>().ok().map(Value::from),
-            Type::Flag => parse_flag(text).map(Value::flag),
-            Type::Dice => Dice::parse(text).map(Value::from),
-            Type::Row(table) => self.find(table, text).map(|row| Value::of(Kind::Row, row)),
+    #[inline(always)]
+    pub fn value(&self, kind: Type, text: &str) -> Option<Value> {
+        match (kind, text.as_bytes()) {
+            (Type::Integer | Type::Number, [digit @ b'0'..=b'9']) => {
+                Some(Value::whole((digit - b'0').into()))
+            }
+            (Type::Integer, _) => text.parse::<Number>().ok().and_then(Number::whole).map(Value::whole),
+            (Type::Number, _) => text.parse::<Number>().ok().map(Value::from),
+            (Type::Flag, _) => parse_flag(text).map(Value::flag),
+            (Type::Dice, _) => Dice::parse(text).map(Value::from),
+            (Type::Row(table), _) => self.find(table, text).map(|row| Value::of(Kind::Row, row)),
             _ => Some(Value::FAILED),
-        };
-        value.ok_or_else(|| Box::new(self.unreadable(kind, text, place())))
+        }
+    }
+
+    /// The same, or why the text is no such value.
+    pub fn read(&self, kind: Type, text: &str, place: impl FnOnce() -> Place) -> Result<Value, Box<Problem>> {
+        self.value(kind, text).ok_or_else(|| Box::new(self.unreadable(kind, text, place())))
     }
 
     #[cold]
