@@ -144,7 +144,8 @@ fn a_file_keeps_its_encoding_and_line_ends() {
     let utf_16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
     };
-    let ways: [&dyn Fn(&str) -> Vec<u8>; 5] = [
+    type Save<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let ways: [Save; 5] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| format!("\u{FEFF}{text}").into(),
@@ -194,6 +195,22 @@ fn files_of_other_programs_are_left_alone() {
     sandbox.run(&["fmt", "a.yaml"]).ends_with(2).says("a.yaml is not a script or a rules file");
     sandbox.run(&["fmt", "nowhere"]).ends_with(2).says("there is no such file or folder");
     assert_eq!(sandbox.read("udev/a.rules"), "let   a = 1");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_written_through_only_to_a_script() {
+    let sandbox = Sandbox::with(&[
+        ("shared/a.creature", UNTIDY),
+        ("settings.conf", "    a:b\n"),
+        ("mine/b.creature", TIDY),
+    ]);
+    for (target, link) in [("shared/a.creature", "mine/a.creature"), ("settings.conf", "mine/c.creature")] {
+        std::os::unix::fs::symlink(sandbox.path(target), sandbox.path(link)).unwrap();
+    }
+    sandbox.run(&["fmt", "mine"]).ends_with(2).says("mine/c.creature is not a script");
+    assert_eq!([sandbox.read("shared/a.creature"), sandbox.read("settings.conf")], [TIDY, "    a:b\n"]);
+    assert!(sandbox.path("mine/a.creature").is_symlink());
 }
 
 #[test]

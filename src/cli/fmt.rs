@@ -1,12 +1,13 @@
 //! `statwright fmt`
 
 use super::{Console, Outcome, Status};
+use crate::diagnostic::Problem;
 use crate::project::{Unformatted, formattable};
 use crate::report::counted;
 use crate::source::printable;
 use clap::Args;
 use rayon::prelude::*;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Tidy the indents and spacing of scripts and rules files
 #[derive(Args)]
@@ -47,16 +48,13 @@ impl Fmt {
             "\n".to_owned()
         };
         console.complain(&problems, None);
-        let mut omitted = String::new();
-        console.write_omitted(&mut omitted);
-        console.print_error(&omitted);
         console.print(&out)?;
         let status = if self.check && changed > 0 { Status::Found } else { Status::Done };
         Ok(status.max(Status::of_problems(&problems)))
     }
 
     /// What to say of a file, if it was not formatted already.
-    fn format(&self, path: &std::path::Path) -> Result<Option<String>, Vec<crate::diagnostic::Problem>> {
+    fn format(&self, path: &Path) -> Result<Option<String>, Vec<Problem>> {
         let Some(file) = Unformatted::read(path)? else { return Ok(None) };
         if self.check {
             return Ok(Some(format!("{}:{}: not formatted", file.source.name(), file.first_line())));

@@ -14,7 +14,6 @@ use crate::source::{Source, Span, printable};
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 use std::sync::Arc;
 
-const PLAIN: Palette = Palette { has_colour: false };
 const LINES_SHOWN: usize = 60;
 /// How many open creatures are tried, to find one that has the part that a rule is about.
 const EXAMPLES_TRIED: usize = 200;
@@ -127,7 +126,7 @@ impl View<'_> {
     fn stat_block(&self, member: usize) -> Option<String> {
         let (sheet, block) = self.bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
         let mut out = String::new();
-        text::write_stat_block(&mut out, &sheet, &block?, PLAIN);
+        text::write_stat_block(&mut out, &sheet, &block?, Palette::PLAIN);
         Some(out)
     }
 
@@ -139,7 +138,7 @@ impl View<'_> {
             if explanation.root().doc == meaning.doc(self.game) {
                 explanation.reasons[0].doc.clear();
             }
-            write_text(&mut out, &explanation, Detail::SHORT, PLAIN);
+            write_text(&mut out, &explanation, Detail::SHORT, Palette::PLAIN);
             out
         })
     }

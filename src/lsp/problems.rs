@@ -70,21 +70,20 @@ impl Published {
 fn find(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<Problem>> {
     let (editing, choices) = (&workspace.editing, Choices::default());
     let bestiary = editing.project.bestiary(&choices);
-    let (placed, unplaced): (Vec<_>, Vec<_>) =
-        bestiary.problems.iter().cloned().partition(|problem| problem.place().is_some());
+    let fatal = || bestiary.problems.iter().filter(|problem| problem.severity == Severity::Fatal);
     let mut found: BTreeMap<PathBuf, Vec<Problem>> = BTreeMap::new();
-    for path in workspace.open.keys().filter(|path| editing.game_of(path).is_none()) {
+    for path in workspace.open.keys() {
         let script = editing.script_at(path).map(|script| &editing.project.scripts.shelf.scripts[script]);
-        let problems = found.entry(path.clone()).or_default();
-        match script {
-            Some(script) => problems.extend(
-                script.game.as_ref().and_then(|game| unchecked(&game.place, editing.problems_of_game(path))),
-            ),
-            None if Scripts::is_script(path) => problems.extend(unplaced.clone()),
-            None => {
-                problems.extend(editing.problems_of_game(path).filter(|it| it.place().is_none()).cloned())
+        let of_game = fatal().filter(|problem| editing.is_about_game_of(path, problem));
+        let is_unplaced = |problem: &&Problem| problem.place().is_none();
+        found.entry(path.clone()).or_default().extend(match script {
+            Some(script) => {
+                Vec::from_iter(script.game.as_ref().and_then(|game| unchecked(&game.place, of_game)))
             }
-        }
+            // It is too large to read.
+            None if Scripts::is_script(path) => fatal().filter(is_unplaced).cloned().collect(),
+            None => of_game.filter(is_unplaced).cloned().collect(),
+        });
     }
     let of_creatures = troubled(&bestiary).into_iter().flat_map(|member| {
         let (declared, problems) = (bestiary.declared(member), bestiary.sheet(member).problems);
@@ -92,7 +91,7 @@ fn find(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<Problem>> {
         problems.flat_map(move |problem| anchor(problem, declared))
     });
     let mut seen = FxHashSet::default();
-    for problem in placed.into_iter().chain(of_creatures) {
+    for problem in bestiary.problems.iter().cloned().chain(of_creatures) {
         let Some(place) = problem.place() else { continue };
         if seen.insert((place.file().to_owned(), place.span, problem.message.clone())) {
             found.entry(file_of(place)).or_default().push(problem);

@@ -3,7 +3,6 @@
 use super::files::{absolute, relative};
 use super::games::{Loader, Location};
 use super::{Files, Games, Project, RuleOptions, Scripts, built_in};
-use crate::creature::Script;
 use crate::diagnostic::Problem;
 use crate::rulebook::{Folder, Game};
 use crate::source::{Place, Source, Span};
@@ -64,7 +63,7 @@ impl Editing {
     }
 
     /// The game that a file uses or belongs to, if its rules are sound.
-    pub fn game_of(&self, path: &Path) -> Option<&Game> {
+    fn game_of(&self, path: &Path) -> Option<&Game> {
         self.project.games.loaded[self.loaded_for(path)?].game.as_ref()
     }
 
@@ -73,14 +72,18 @@ impl Editing {
         self.game_of(path).or_else(|| self.last_sound.get(self.locations_of(path).first()?))
     }
 
-    /// What is wrong with the rules that a file uses.
-    pub fn problems_of_game(&self, path: &Path) -> impl Iterator<Item = &Problem> {
+    /// Whether a problem lies in the rules that a file uses or belongs to.
+    pub fn is_about_game_of(&self, path: &Path, problem: &Problem) -> bool {
         let locations = self.locations_of(path);
-        self.project.games.problems.iter().filter(move |problem| {
-            let folder = problem.place().and_then(|place| Path::new(place.file()).parent());
-            !locations.is_empty()
-                && folder.is_none_or(|it| locations.contains(&Location::Folder(absolute(it))))
-        })
+        match problem.place().map(|place| absolute(Path::new(place.file()))) {
+            None => !locations.is_empty() && self.game_of(path).is_none(),
+            Some(file) => {
+                !Scripts::is_script(&file)
+                    && file
+                        .parent()
+                        .is_some_and(|folder| locations.contains(&Location::Folder(folder.into())))
+            }
+        }
     }
 
     /// The games that a script could use. The one that it does use has the place of its `game.yaml`.
@@ -126,8 +129,7 @@ pub fn unpack_built_in(folder: &Path) -> std::io::Result<()> {
 
 /// All that decides which games are loaded, besides the files of games.
 fn wishes(scripts: &Scripts) -> (Vec<(&PathBuf, Option<&String>)>, &[PathBuf]) {
-    let games =
-        scripts.shelf.scripts.iter().map(|script: &Script| script.game.as_ref().map(|game| &game.text));
+    let games = scripts.shelf.scripts.iter().map(|script| script.game.as_ref().map(|game| &game.text));
     (scripts.paths.iter().zip(games).take(scripts.shelf.asked_for).collect(), &scripts.game_folders)
 }
 

@@ -46,7 +46,10 @@ pub fn formattable(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<PathBu
 impl Unformatted {
     /// There is none if the file is formatted already.
     pub fn read(path: &Path) -> Result<Option<Self>, Vec<Problem>> {
-        let Some(language) = Language::of(path) else {
+        // A link may lead to a file of any other kind, which must not be rewritten.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let Some(language) = Language::of(path).filter(|&language| Language::of(&target) == Some(language))
+        else {
             let problem = match path.metadata() {
                 Err(error) => file_problem("read", path, &error),
                 Ok(_) => Code::File

@@ -65,6 +65,12 @@ fn a_mistake_in_the_rules_is_underlined_there_and_the_script_says_that_it_is_not
     assert_eq!(editor.problems(SCRIPT), ["0:4-7 cannot-evaluate"]);
     assert_eq!(editor.diagnostics(SCRIPT)[0]["relatedInformation"][0]["location"]["uri"], editor.uri(RULES));
 
+    editor.write(RULES, &rules_with("{ level: 1 }", "{ levl: 1 }"));
+    assert_eq!(
+        [editor.problems(RULES), editor.problems(SCRIPT)],
+        [["31:17-21 unknown-name"], ["0:4-7 cannot-evaluate"]]
+    );
+
     editor.write(RULES, &rules_with("habitat: optional", "home: optional"));
     assert_eq!(editor.problems(SIZES), ["3:2-9 unknown-name"], "the table is not open");
     editor.close(RULES);

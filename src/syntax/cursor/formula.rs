@@ -1,7 +1,7 @@
 //! The cursor in rules or in a formula.
 
 use crate::source::{Source, Span};
-use crate::syntax::grammar::{self, parse, with_room};
+use crate::syntax::grammar::{starts_declaration, with_room};
 use pest::Parser;
 use std::sync::Arc;
 
@@ -154,7 +154,7 @@ impl<'s> FormulaCursor<'s> {
         let span = self.span(index);
         self.is_word(index)
             && self.is_first_in_line(span)
-            && (self.is(index, "show") || parse(grammar::Rule::declaration_start, self.source, span).is_ok())
+            && (self.is(index, "show") || starts_declaration(self.text(index)))
     }
 
     fn is_first_in_line(&self, span: Span) -> bool {

@@ -2,7 +2,7 @@
 
 use super::tokens::{Role, Tokens};
 use crate::source::{Place, Span};
-use crate::syntax::grammar::{Children, Rule, Tree, parse};
+use crate::syntax::grammar::{Rule, Tree, parse};
 use crate::syntax::rules::Declaration;
 use crate::syntax::script::Piece;
 
@@ -32,10 +32,12 @@ impl Tokens<'_> {
         {
             self.begin();
         }
-        let mut children = Children::of(tree);
+        let children = tree.into_inner();
+        if rule != R::text && children.peek().is_some() {
+            return children.for_each(|child| self.walk(child, rule));
+        }
         match (rule, parent) {
-            (R::EOI, _) => self,
-            (R::entries, _) => return self.read_beginning(text),
+            (R::entries, _) => self.read_beginning(text),
             (R::open_brace, _) => self.push(text, Role::OpensBlock),
             (R::close_brace, _) => self.push(text, Role::Closes),
             (R::open_round, R::brackets) => self.push(text, Role::OpensBracket).glue(),
@@ -46,16 +48,8 @@ impl Tokens<'_> {
             (R::dot, _) => self.glue().push(text, Role::Word).glue(),
             (R::divide, _) if self.is_between_digits(text) => self.glue().push(text, Role::Word).glue(),
             (R::text, _) => self.push(text, Role::Word),
-            _ => match children.optional() {
-                Some(first) => {
-                    let all = std::iter::successors(Some(first), |_| children.optional());
-                    return all.for_each(|child| self.walk(child, rule));
-                }
-                // A keyword may be several words, as `at most once` is.
-                None => {
-                    text.split_ascii_whitespace().fold(self, |tokens, word| tokens.push(word, Role::Word))
-                }
-            },
+            // A keyword may be several words, as `at most once` is.
+            _ => text.split_ascii_whitespace().fold(self, |tokens, word| tokens.push(word, Role::Word)),
         };
     }
 
@@ -67,12 +61,12 @@ impl Tokens<'_> {
     }
 
     /// The block of `every creature`, which holds script entries.
-    fn read_beginning(&mut self, block: &str) {
+    fn read_beginning(&mut self, block: &str) -> &mut Self {
         let (open, rest) = block.split_at(1);
         let (inside, close) = rest.split_at(rest.len() - 1);
         let piece = Piece::parse(&Place::new(self.source, Span::of(inside, self.source.text())));
         self.push(open, Role::OpensBlock);
         self.read_entries(inside, piece.map(|piece| vec![piece]));
-        self.push(close, Role::Closes);
+        self.push(close, Role::Closes)
     }
 }
