@@ -1,5 +1,6 @@
 //! Turns a change to a creature into a change to its script. A parent's text is never touched.
 
+use super::inherit::merge_parts;
 use super::{Block, Creature, Declared};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::{CREATURE, Definition, Game, ScopeId, Type};
@@ -49,18 +50,22 @@ impl Change {
         let entry = piece.entries().next().ok_or_else(|| first.missing())?;
         let splice =
             self.splice(game, block, starting_at(entry, block.whole).ok_or_else(|| first.missing())?)?;
-        if creature.own.parts.iter().any(|own| std::ptr::eq(own, part)) {
+        let is_own = creature.own.parts.iter().any(|own| std::ptr::eq(own, part));
+        let copy = (!matches!(self, Self::Remove) || !deeper.is_empty()).then(|| changed(entry, &splice));
+        let has_its_name =
+            |copy: &String| entry.labels().next().is_some() || has_head(copy, part.source.slice(part.head));
+        let mut entries = Vec::new();
+        if !copy.as_ref().is_some_and(has_its_name) && would_be_inherited(creature, part) {
+            entries.push(format!("without {} {}", game.scopes[part.scope].name, quoted(&part.name)));
+        } else if is_own {
             return Ok(splice.apply(text));
         }
-        let removal = format!("without {} {}", game.scopes[part.scope].name, quoted(&part.name));
-        if matches!(self, Self::Remove) && deeper.is_empty() {
-            return Ok(add(own, &removal).apply(text));
-        }
         // A part replaces the inherited one of its name, so it is copied whole, less what is not inherited.
-        let is_remark = |entry: Entry| ["notes", "expect"].iter().any(|word| same_name(entry.key(), word));
-        let copy = without(changed(entry, &splice), is_remark);
-        let is_renamed = entry.labels().next().is_none() && !copy.starts_with(part.source.slice(part.head));
-        Ok(add(own, &if is_renamed { format!("{removal}, {copy}") } else { copy }).apply(text))
+        let is_remark =
+            |entry: Entry| !is_own && ["notes", "expect"].iter().any(|word| same_name(entry.key(), word));
+        entries.extend(copy.map(|copy| without(copy, is_remark)));
+        let entries = entries.join(", ");
+        Ok(if is_own { Splice::new(part.whole.range(), entries) } else { add(own, &entries) }.apply(text))
     }
 
     fn splice(&self, game: &Game, block: &Block, entry: Entry) -> Result<Splice, Problem> {
@@ -96,6 +101,26 @@ impl PartStep {
     fn missing(&self) -> Problem {
         unknown(&self.name, &self.kind)
     }
+}
+
+fn has_head(part: &str, head: &str) -> bool {
+    part.strip_prefix(head)
+        .map(str::trim_start)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', '#']))
+}
+
+/// Whether the creature would have a part of this name, if its own script did not give this one.
+fn would_be_inherited(creature: &Creature, part: &Block) -> bool {
+    let game = creature.game;
+    let layers: Vec<&Block> =
+        creature.layers().filter(|layer| !std::ptr::eq(*layer, &creature.own)).collect();
+    let is_alike = |other: &Block| other.scope == part.scope && same_name(&other.name, &part.name);
+    let is_without = creature.own.remarks().removals.iter().any(|removal| {
+        removal.scope == part.scope && removal.name.as_ref().is_none_or(|name| same_name(name, &part.name))
+    });
+    let inherited = merge_parts(game, &layers, &mut Vec::new());
+    !is_without
+        && inherited.iter().any(|&(layer, index)| is_alike(&layers[layer as usize].parts[index as usize]))
 }
 
 /// A creature that can be read at once: with no parent, each input that has no default gets a first value.

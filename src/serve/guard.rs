@@ -9,7 +9,7 @@ use std::sync::Arc;
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 pub struct Guard {
-    pub port: u16,
+    port: u16,
     pub token: String,
 }
 

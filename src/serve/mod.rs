@@ -9,7 +9,7 @@ use crate::project::workspace::{Boundary, Workspace};
 use crate::project::{Disk, Files, RuleOptions, THREAD_STACK, Watcher, file_problem, locked};
 use guard::Guard;
 use rustc_hash::FxHashSet;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -26,6 +26,7 @@ pub struct Settings {
 /// A workbench that has its port, and is ready to answer.
 pub struct Server {
     listener: TcpListener,
+    socket: SocketAddr,
     guard: Guard,
     bench: Arc<Bench>,
     watcher: Arc<Watcher>,
@@ -53,14 +54,15 @@ impl Server {
             let problem = Code::File.says(format!("cannot listen on port {port}: {}", error.kind()));
             problem.help("choose another, or let `--port 0` pick one")
         })?;
-        let guard = Guard::new(listener.local_addr().map_err(failure)?.port()).map_err(failure)?;
+        let socket = listener.local_addr().map_err(failure)?;
+        let guard = Guard::new(socket.port()).map_err(failure)?;
         let watcher = Arc::new(Watcher::new(&settings.paths)?);
-        Ok(Self { listener, guard, bench: Arc::new(Bench::open(settings, &watcher)?), watcher })
+        Ok(Self { listener, socket, guard, bench: Arc::new(Bench::open(settings, &watcher)?), watcher })
     }
 
     /// With the token of this run.
     pub fn address(&self) -> String {
-        format!("http://{}:{}/?token={}", Ipv4Addr::LOCALHOST, self.guard.port, self.guard.token)
+        format!("http://{}/?token={}", self.socket, self.guard.token)
     }
 
     /// Answers until the process is stopped.

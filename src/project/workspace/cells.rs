@@ -74,7 +74,7 @@ impl OwnFiles<'_> {
         let depth = row.len();
         row[depth - 1] = vec![name.to_owned()];
         let (file, source) = self.read(&row[0][0])?;
-        let mut text = yaml::set(&source, &row[1..], &NewValue::One(""))?;
+        let mut text = yaml::add_key(&source, &row[1..])?;
         for cell in cells_of(tables, model).filter(|&cell| tables.locate(cell).1.default.is_none()) {
             let keys = [&row[1..], &cell_keys(tables, cell)[depth..]].concat();
             text = yaml::set(

@@ -71,6 +71,11 @@ impl Draft {
     pub(super) fn write(&self, disk: &Boundary) -> Result<(), Problems> {
         let mut unwritten = Vec::new();
         for (path, file) in self.changes() {
+            if path.metadata().is_ok_and(|it| it.permissions().readonly()) {
+                return Err(Code::File
+                    .says(format!("{} is read-only, so nothing was saved", shown(path)))
+                    .into());
+            }
             unwritten.extend(file.needs_writing(disk, path)?.then_some((path, file)));
         }
         // New house rules must be there before a script uses them.

@@ -104,11 +104,13 @@ impl Workspace {
         let reading = Reading::new(&self.boundary);
         let fresh = Edition::read(&reading, &self.paths, &self.options);
         let is_whole = self.breakage.is_empty() && fresh.faults_of_files().is_empty();
-        if is_whole && reading.has_texts_of(&self.reading) {
+        if is_whole && fresh.scripts.paths == self.saved.scripts.paths && reading.has_texts_of(&self.reading)
+        {
             self.reading = reading;
             return false;
         }
-        self.breakage = unknown(fresh.faults(), known.faults());
+        let has_good_view = known.games.iter().next().is_some();
+        self.breakage = if has_good_view { unknown(fresh.faults(), known.faults()) } else { Vec::new() };
         if self.breakage.is_empty() {
             (self.reading, self.saved) = (reading, fresh);
         } else {

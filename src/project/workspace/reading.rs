@@ -5,7 +5,7 @@ use crate::diagnostic::Problem;
 use crate::project::files::absolute;
 use crate::project::{Files, locked};
 use crate::source::Source;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -21,13 +21,13 @@ impl Reading {
         Self { disk: Arc::clone(disk), texts: Mutex::default(), listings: Mutex::default() }
     }
 
-    /// A new reading, in which the files that these problems point at are still as in this one.
+    /// A new reading, in which the files that these problems point at are as in this one, or else empty.
     pub fn keeping_files_of(&self, problems: &[Problem]) -> Self {
         let labels = problems.iter().flat_map(|problem| &problem.labels);
-        let names: FxHashSet<&str> = labels.map(|label| label.place.file()).collect();
-        let mut texts = locked(&self.texts).clone();
-        texts.retain(|_, source| names.contains(source.name()));
-        Self { texts: Mutex::new(texts), ..Self::new(&self.disk) }
+        let texts = labels.map(|label| label.place.file()).map(|name| {
+            (absolute(Path::new(name)), self.known(Path::new(name)).unwrap_or_else(|| Source::new(name, "")))
+        });
+        Self { texts: Mutex::new(texts.collect()), ..Self::new(&self.disk) }
     }
 
     pub fn has_texts_of(&self, other: &Self) -> bool {

@@ -6,7 +6,7 @@ import { scale } from "./scale.js";
 import { ask, change, store } from "./store.js";
 import { badge, counted, emptyState, measureOrFirst, measurePicker, pager, problemList } from "./widgets.js";
 
-const MARGIN = { top: 24, right: 36, bottom: 52, left: 64, inside: 20 };
+const MARGIN = { top: 24, right: 16, bottom: 52, left: 64, inside: 20 };
 const LETTER_WIDTH = 7;
 
 const state = {
@@ -58,7 +58,7 @@ function plot({ x, y, points }) {
   const longest = Math.min(14, Math.max(0, ...(y.names ?? []).map((name) => name.length)));
   const [left, right] = [Math.max(MARGIN.left, 36 + longest * LETTER_WIDTH), state.width - MARGIN.right];
   const [top, bottom] = [MARGIN.top, state.height - MARGIN.bottom];
-  const across = axis(x, points.map((it) => it.x), left + MARGIN.inside, right, 80);
+  const across = axis(x, points.map((it) => it.x), left + MARGIN.inside, right - MARGIN.inside, 80);
   const up = axis(y, points.map((it) => it.y), bottom - MARGIN.inside, top, 40);
   const cursor = Math.min(state.cursor, points.length - 1);
   const mark = (/** @type {Point} */ point, /** @type {number} */ index) => {

@@ -6,13 +6,13 @@ import { scale } from "./scale.js";
 import { ask, change, store } from "./store.js";
 import { badge, button, counted, emptyState, pager, problemList } from "./widgets.js";
 
-const CHART = { width: 380, names: 118, row: 26, margin: 34 };
+const CHART = { width: 380, names: 128, letters: 21, row: 26, margin: 34 };
 
 const state = { stat: "", page: 0 };
 
 /** @param {Game} game */
 export function effect(game) {
-  if (!store.project?.draft.edits) {
+  if (!store.project?.draft.files.some((file) => /\.ya?ml$/i.test(file))) {
     return emptyState("Try a change", "Edit a cell or a ruling to see what it does to every creature. Nothing is written until you save.");
   }
   const { data, problems } = ask("effect", { game: game.id, ...state }, game.id);
@@ -58,17 +58,18 @@ function creature({ creature, old, new: now, problems, moves }) {
  * @param {NonNullable<Effect["chart"]>} chart
  */
 function chart({ label, shifts, leftOut }) {
-  const { width, names, row, margin } = CHART;
+  const { width, names, letters, row, margin } = CHART;
   const axis = scale(shifts.flatMap((it) => [it.from, it.to]), names + margin, width - margin, 4);
   const height = shifts.length * row;
   const line = (/** @type {Shift} */ shift, /** @type {number} */ index) => {
     const [y, from, to] = [(index + 0.5) * row, axis.at(shift.from), axis.at(shift.to)];
-    const who = shift.count > 1 ? counted(shift.count, "creature") : shift.first;
+    const others = shift.count > 1 ? ` +${shift.count - 1}` : "";
+    const room = letters - others.length;
     const beside = (/** @type {number} */ x, /** @type {boolean} */ isLeft) =>
       ({ x: x + (isLeft ? -9 : 9), y, "text-anchor": isLeft ? "end" : "start" });
     return h(to < from ? "g.down" : "g.up", {},
-      h("title", {}, `${who}: ${shift.old} → ${shift.new}`),
-      h("text", { x: 0, y }, who.length > 19 ? `${who.slice(0, 18)}…` : who),
+      h("title", {}, `${shift.first}${others}: ${shift.old} → ${shift.new}`),
+      h("text", { x: 0, y }, shift.first.length > room ? `${shift.first.slice(0, room - 1)}…` : shift.first, others),
       h("line", { x1: from, x2: to, y1: y, y2: y }),
       h("circle.old", { cx: from, cy: y, r: 4 }),
       h("circle.new", { cx: to, cy: y, r: 5 }),

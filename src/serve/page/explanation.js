@@ -15,7 +15,11 @@ const turned = new Map();
  */
 export function explanation(question, subject) {
   const { data, problems } = ask("explanation", question, subject);
-  return data ? h("ul.reasons", {}, branch(data, 0, [subject])) : problemList(problems ?? []);
+  if (!data) return problemList(problems ?? []);
+  // A line of the layout that only shows one value adds nothing to it.
+  const [{ from, value }] = data;
+  const isRelay = data[0].wording && from.length === 1 && data[from[0].reason].value === value;
+  return h("ul.reasons", {}, branch(data, isRelay ? from[0].reason : 0, [subject]));
 }
 
 /**
@@ -26,11 +30,13 @@ export function explanation(question, subject) {
  * @returns {Tag}
  */
 function branch(reasons, index, above) {
-  const { name, value, basis, ancestor, place, doc, working, from } = reasons[index];
+  const { name, value, basis, ancestor, place, doc, wording, working, from } = reasons[index];
   const path = [...above, name];
   const [own, rest] = [path.join("\n"), [...path, ""].join("\n")];
-  const isOpen = turned.get(own) ?? above.length <= LEVELS_OPEN;
+  const isOpen = turned.get(own) ?? above.length <= (wording ? 1 : LEVELS_OPEN);
   const links = from.filter((link) => !link.folded || turned.get(rest));
+  // Under a piece of text, its numbers are what is being asked about.
+  if (wording) links.sort((a, b) => Number(reasons[b.reason].numeric) - Number(reasons[a.reason].numeric));
   const turn = (/** @type {string} */ key, /** @type {boolean} */ to) => () => {
     turned.set(key, to);
     store.draw();
@@ -44,7 +50,7 @@ function branch(reasons, index, above) {
     from.length > 0 ? button(".plain.reason", line, turn(own, !isOpen), { "aria-expanded": String(isOpen) }) : h("div.reason", {}, line),
     h("div.about", {},
       doc && h("p.doc", {}, doc),
-      working && h("p.working", {}, working.written,
+      working && !wording && h("p.working", {}, working.written,
         ![working.written, value].includes(working.filled) && h("span", {}, working.filled)),
       h("p.where", {}, place)),
     isOpen && from.length > 0 && h("ul", {},

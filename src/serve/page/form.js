@@ -5,7 +5,9 @@ import { focus, h } from "./dom.js";
 import { chosenCreature, linkTo } from "./route.js";
 import { statBlock } from "./stat-block.js";
 import { act, ask } from "./store.js";
-import { button, emptyState, stepper, valueBox } from "./widgets.js";
+import { badge, button, emptyState, stepper, valueBox } from "./widgets.js";
+
+const LETTERS_IN_FIELD = 11;
 
 /**
  * The creature, or one of its parts. The id goes by a part's place, since its name changes with its value.
@@ -23,9 +25,12 @@ export function creatureForm(game) {
   }
   const id = JSON.stringify(creature);
   const { data, problems } = ask("form", { ...creature }, id);
+  const sheet = ask("creature", { ...creature }).data;
   return [
     h("section.pane.wide.form", { "aria-label": "Form" },
-      h("header", {}, h("h2", {}, creature.name), create),
+      h("header", {}, h("h2", {}, creature.name), create,
+        // In a narrow window the stat block is far below.
+        sheet && h("p.gist", {}, badge(sheet), " ", sheet.problems[0]?.message)),
       h("div", { key: id }, data && holder(data, { creature, part: [], id })),
       problems && h("p.none", {}, "The form needs a creature that can be read.")),
     h("div.pane.wide", {}, statBlock(game, creature, null)),
@@ -61,18 +66,19 @@ function field(input, { key, value, formula, written, ancestor, blamed }, { id, 
     act("edit", { edit: "creature", creature, part, change: { do: "set", input: input.name, key, value } }, { field: name, value });
   const label = [...part.map((step) => step.name), input.label, key].filter(Boolean).join(" ");
   const attributes = { "aria-label": label, "aria-invalid": blamed, title: input.doc || null };
+  const isLong = formula || input.control.choices?.some((choice) => choice.length > LETTERS_IN_FIELD);
   const reset = (/** @type {Event} */ event) => {
     focus(/** @type {Element} */ (event.target).closest(".field")?.querySelector("input, select"));
     enter("");
   };
-  return h("div.field", { class: [written ? ancestor && "inherited" : "unwritten", formula && "long"].filter(Boolean).join(" ") },
+  return h("div.field", { class: [written ? ancestor && "inherited" : "unwritten", isLong && "long"].filter(Boolean).join(" ") },
     h("span.label", {}, key ?? input.label,
       written && !ancestor && !input.fixed && button(".plain.reset", "↺", reset, { "aria-label": `Reset ${label}`, title: "Remove this entry" })),
     input.control.numeric
       ? stepper(name, formula ?? value, enter, attributes)
       : valueBox(name, input.control.choices, formula ?? value, enter, attributes),
     h("span.marks", {},
-      ancestor && part.length === 0 && h("span.tag.inherited", {}, `from ${ancestor}`),
+      ancestor && part.length === 0 && h("span.tag.inherited", { title: `Inherited from ${ancestor}` }, `from ${ancestor}`),
       formula && h("span.tag.formula", {}, `formula, gives ${value || "nothing"}`)));
 }
 

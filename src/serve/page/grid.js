@@ -2,10 +2,12 @@
 
 import { editRules } from "./dialogs.js";
 import { fieldOf, focus, h } from "./dom.js";
-import { ask } from "./store.js";
+import { ask, store } from "./store.js";
 import { pager, problemList, valueBox } from "./widgets.js";
 
 const state = { table: "", page: 0 };
+/** Tab goes along one row of a grid, and then leaves it. This is that row, by the grid's title. @type {Map<string, string>} */
+const currentRows = new Map();
 
 /**
  * @param {Game} game
@@ -52,10 +54,17 @@ function sheet(game, { columns, rows }, title) {
     h("th", { scope: "col", title: doc || null, colspan: keys?.length, rowspan: hasKeys && !keys && 2 }, label);
   // Every box of a column is as wide as its longest value, so that none is cut short.
   const sizes = columns.map((_, at) => Math.max(2, ...rows.items.flatMap((row) => row.cells[at].map((it) => it.text.length))));
-  const line = (/** @type {GridRow} */ row) =>
-    h("tr", {},
+  const current = rows.items.find((row) => row.path === currentRows.get(title)) ?? rows.items[0];
+  const line = (/** @type {GridRow} */ row) => {
+    const onfocus = () => {
+      currentRows.set(title, row.path);
+      store.draw();
+    };
+    return h("tr", {},
       h("th", { scope: "row" }, row.name),
-      row.cells.map((cells, at) => cells.map((it) => cell(game, it, columns[at].control, sizes[at]))));
+      row.cells.map((cells, at) => cells.map((it) =>
+        cell(game, it, columns[at].control, { size: sizes[at], tabindex: row === current ? 0 : -1, onfocus }))));
+  };
   const add = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target);
@@ -69,7 +78,7 @@ function sheet(game, { columns, rows }, title) {
         hasKeys && h("tr.keys", {}, columns.map((column) => column.keys?.map((key) => h("th", { scope: "col" }, key))))),
       h("tbody", {}, rows.items.map(line)))),
     rows.total > 0 && h("form.adder", { onsubmit: add },
-      h("input", { name: "name", required: true, placeholder: "Name", autocomplete: "off", "aria-label": `New row of ${title}` }),
+      h("input", { name: "name", required: true, placeholder: "New row", autocomplete: "off", "aria-label": `New row of ${title}` }),
       h("button", {}, "Add row")),
   ];
 }
@@ -78,12 +87,12 @@ function sheet(game, { columns, rows }, title) {
  * @param {Game} game
  * @param {Cell} cell
  * @param {Control} control
- * @param {number} size
+ * @param {{size: number, tabindex: number, onfocus: () => void}} box
  */
-function cell(game, { path, text, was, origin, place }, { numeric, choices }, size) {
+function cell(game, { path, text, was, origin, place }, { numeric, choices }, box) {
   const enter = (/** @type {string} */ value) => editRules(game, { edit: "cell", path, value }, { field: path, value });
   const isPicked = choices?.includes(text) || (choices && text === "");
-  const attributes = { "aria-label": path, title: `${was === null ? "" : `was ${was || "blank"} · `}${place}`, size: !isPicked && size };
+  const attributes = { ...box, "aria-label": path, title: `${was === null ? "" : `was ${was || "blank"} · `}${place}`, size: !isPicked && box.size };
   return h(`td.${origin}`, { class: [was !== null && "edited", numeric && "numeric"].filter(Boolean).join(" ") },
     h("div", {}, was && h("del", {}, was), valueBox(path, choices && origin !== "default" ? ["", ...choices] : choices, text, enter, attributes)));
 }

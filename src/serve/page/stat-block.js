@@ -33,7 +33,7 @@ export function statBlock(game, creature, action) {
   return h("div.sheet", { class: question && "explained", onkeydown },
     h("article.stat-block", { "aria-label": "Stat block" },
       h("header", {},
-        h("div", {}, h("h2", {}, sheet.creature.name), h("p.title", {}, sheet.title)),
+        h("div", {}, h("h2", {}, sheet.creature.name), sheet.title && button(".plain.fact.title", sheet.title, open({ title: "The title line" }))),
         h("div.standing", { "aria-live": "polite" }, badge(sheet)),
         action),
       problemList(sheet.problems, why),
@@ -56,6 +56,7 @@ function followed(sheet) {
   const { question } = state;
   if (!question) return null;
   if (question.problem) return sheet.problems.some((it) => it.message === question.problem) ? question : null;
+  if (question.section === undefined) return sheet.title ? question : null;
   const facts = sheet.sections.find((it) => it.title === question.section)?.facts ?? [];
   const isSame = (/** @type {Section["facts"][0] | undefined} */ it) => it?.label === question.label;
   const fact = isSame(facts[question.fact ?? 0]) ? question.fact : facts.findIndex(isSame);

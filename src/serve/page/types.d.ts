@@ -33,6 +33,7 @@ interface Sheet extends Standing {
 }
 interface Reason {
   name: string; value: string; basis: string; ancestor: string | null; place: string; doc: string;
+  numeric: boolean; wording: boolean;
   working: { written: string; filled: string } | null; from: { reason: number; folded: boolean }[];
 }
 

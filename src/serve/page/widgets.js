@@ -98,8 +98,8 @@ export function measurePicker(label, measures, chosen, choose) {
  * @returns {Measure | undefined}
  */
 export function measureOrFirst({ measures }, id) {
-  const rank = (/** @type {Measure} */ it) => it.prominence ?? measures.length;
-  const numbers = measures.filter((it) => it.numeric).sort((a, b) => rank(a) - rank(b));
+  const order = (/** @type {Measure} */ it) => it.prominence ?? measures.length;
+  const numbers = measures.filter((it) => it.numeric).sort((a, b) => order(a) - order(b));
   return measures.find((it) => it.id === id) ?? numbers[0] ?? measures[0];
 }
 

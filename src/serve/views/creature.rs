@@ -3,13 +3,14 @@
 use super::{Answer, Bench, problems, verdict};
 use crate::analysis::explain::{Basis, Explanation, Reason, Traced};
 use crate::diagnostic::{Code, Problem, Problems};
-use crate::eval::Section;
+use crate::eval::{Section, Tracer};
 use crate::project::workspace::Address;
 use crate::syntax::rules::SectionStyle;
+use crate::value::Figure;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// What to explain: a problem by its message, or else a fact by its place in the stat block.
+/// What to explain: a problem by its message, a fact by its place in the stat block, or else the title line.
 #[derive(Deserialize)]
 pub struct Question {
     file: String,
@@ -50,6 +51,11 @@ pub fn explanation(bench: &Bench, question: Question) -> Answer {
             let breach =
                 breaches.iter().find(|breach| evaluator.word(breach).message == message).ok_or_else(gone)?;
             Explanation::of_breach(&mut evaluator, breach)
+        }
+        None if question.section.is_none() => {
+            let step = evaluator.tracer.position();
+            evaluator.stat_block(0).title.ok_or_else(gone)?;
+            Explanation::of_step(&evaluator, step)
         }
         None => {
             let sections = evaluator.stat_block(0).sections;
@@ -93,6 +99,8 @@ fn reason(reason: &Reason) -> Value {
             (Basis::Problem(_), _) => String::new(),
             (_, value) => value.as_ref().map_or(absent.to_owned(), ToString::to_string),
         },
+        "numeric": matches!(reason.value, Some(Figure::Number(_) | Figure::Dice(_))),
+        "wording": matches!(reason.value, Some(Figure::Text(_))) && reason.working.is_some(),
         "basis": basis,
         "ancestor": if let Basis::Script(ancestor) = &reason.basis { ancestor.as_deref() } else { None },
         "place": reason.place.to_string(),

@@ -28,11 +28,9 @@ impl<'a> Form<'a> {
     /// `ancestor` names the one that a part is inherited from.
     fn holder(&mut self, holder: HolderId, ancestor: Option<&'a str>) -> Value {
         let scope = &self.evaluator.game.scopes[self.evaluator.holders[holder].scope];
-        let mut kinds = scope.parts.clone();
-        kinds.sort_unstable();
         json!({
             "inputs": scope.inputs.iter().map(|&input| self.input(holder, input, ancestor)).collect::<Vec<_>>(),
-            "kinds": kinds.into_iter().map(|kind| self.kind(holder, kind, ancestor)).collect::<Vec<_>>(),
+            "kinds": scope.parts.iter().map(|&kind| self.kind(holder, kind, ancestor)).collect::<Vec<_>>(),
         })
     }
 

@@ -76,5 +76,5 @@ pub fn without(mut text: String, is_unwanted: impl Fn(Entry) -> bool + Copy) -> 
     {
         text = remove(unwanted).apply(&text);
     }
-    text
+    text.strip_suffix(" { }").unwrap_or(&text).to_owned()
 }

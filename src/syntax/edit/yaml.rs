@@ -6,7 +6,7 @@
 
 use super::{LINE_ENDS, Splice, indent_at, line_around};
 use crate::diagnostic::{Code, Problem};
-use crate::source::{Place, Source, same_name};
+use crate::source::{Source, Span, same_name};
 use crate::syntax::yaml::{Content, Key, Node};
 use crate::value::Number;
 use std::sync::Arc;
@@ -35,22 +35,49 @@ pub fn set(source: &Arc<Source>, path: &[Spellings], value: &NewValue) -> Result
         (key, node, depth) = (Some(&entry.0), &entry.1, depth + 1);
     }
     let first_own = entries(node).iter().map(|(inner, _)| inner).find(|inner| is_own(inner, key));
+    // A map that only copies another has no key but its `<<`.
+    let merge = key.filter(|_| !entries(node).is_empty()).map(|key| key.place.span.end as usize);
+    let merge = merge.and_then(|start| Some(start + text[start..].find("<<")?));
+    let first = first_own.map(|key| key.place.span.start as usize).or(merge);
     let spellings = [false, true].map(|is_quoted| nested(&path[depth..], value, is_quoted));
     let splices = spellings.iter().flat_map(|new| match key {
         Some(key) if depth == path.len() => replacements(text, key, new),
-        _ => insertions(text, key, first_own, new),
+        _ => insertions(text, key, first, new),
     });
-    let target = (depth == path.len() && node.scalar().is_some()).then_some(&node.place);
-    let is_right = |new: &String| {
-        Node::parse(&Source::new("", &**new))
-            .is_ok_and(|new| differs_only_at(&old, &new, path, value, target))
+    let target = spans_in(node).into_iter().find(|&span| key.is_none_or(|key| span >= key.place.span));
+    first_right(source, node, splices, |new| differs_only_at(&old, new, path, value, target))
+}
+
+/// The whole text, with a new key that has no value. A file that is only a list of names gets one more.
+pub fn add_key(source: &Arc<Source>, path: &[Spellings]) -> Result<String, Problem> {
+    let (text, root) = (source.text(), Node::parse(source)?);
+    let (Content::List(items), [key]) = (&root.content, path) else {
+        return set(source, path, &NewValue::One(""));
     };
-    splices.map(|splice| splice.apply(text)).find(is_right).ok_or_else(|| {
-        Code::Syntax
-            .says("this cannot be changed without rewriting the text around it")
-            .at(node.place.clone())
-            .help("change it in a text editor")
-    })
+    let (name, last) = (name(&key[0]), items.last().map_or(0, |last| last.place.span.end as usize));
+    let splices = [
+        Splice::insert(line_around(text, last).end, format!("\n{}- {name}", indent_at(text, last))),
+        Splice::insert(text.rfind(']').unwrap_or(last), format!(", {name}")),
+    ];
+    let names = NewValue::List(items.iter().filter_map(Node::scalar).chain([&*key[0]]).collect());
+    first_right(source, &root, splices.into_iter(), |new| differs_only_at(&root, new, &[], &names, None))
+}
+
+fn first_right(
+    source: &Source,
+    subject: &Node,
+    splices: impl Iterator<Item = Splice>,
+    is_right: impl Fn(&Node) -> bool,
+) -> Result<String, Problem> {
+    let mut texts = splices.map(|splice| splice.apply(source.text()));
+    texts.find(|text| Node::parse(&Source::new("", &**text)).is_ok_and(|new| is_right(&new))).ok_or_else(
+        || {
+            Code::Syntax
+                .says("this cannot be changed without rewriting the text around it")
+                .at(subject.place.clone())
+                .help("change it in a text editor")
+        },
+    )
 }
 
 /// Whether the file has a map at this key of its top level.
@@ -60,6 +87,15 @@ pub fn has_map(source: &Arc<Source>, key: &Spellings) -> bool {
 
 fn entries(node: &Node) -> &[(Key, Node)] {
     if let Content::Map(entries) = &node.content { entries } else { &[] }
+}
+
+/// Where a map's keys, a list's items or a value itself are written.
+fn spans_in(node: &Node) -> Vec<Span> {
+    match &node.content {
+        Content::Map(entries) => entries.iter().map(|(key, _)| key.place.span).collect(),
+        Content::List(items) => items.iter().map(|item| item.place.span).collect(),
+        Content::Scalar(_) | Content::Empty => vec![node.place.span],
+    }
 }
 
 fn find<'n>(node: &'n Node, step: &Spellings) -> Option<&'n (Key, Node)> {
@@ -73,14 +109,18 @@ fn is_spelt(key: &Key, step: &Spellings) -> bool {
     })
 }
 
+/// Text in JSON's quotes is YAML too.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn name(name: &str) -> String {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || " -_/+.".contains(c));
+    if is_plain { name.to_owned() } else { quoted(name) }
+}
+
 /// `a: { b: value }`, or the value alone if there are no keys.
 fn nested(keys: &[Spellings], value: &NewValue, is_quoted: bool) -> String {
-    // Text in JSON's quotes is YAML too.
-    let quoted = |text: &str| serde_json::Value::from(text).to_string();
-    let name = |name: &str| {
-        let is_plain = name.chars().all(|c| c.is_alphanumeric() || " -_/+.".contains(c));
-        if is_plain { name.to_owned() } else { quoted(name) }
-    };
     match (keys, value) {
         ([key], _) => format!("{}: {}", name(&key[0]), nested(&[], value, is_quoted)),
         ([key, rest @ ..], _) => format!("{}: {{ {} }}", name(&key[0]), nested(rest, value, is_quoted)),
@@ -120,10 +160,9 @@ fn replacements(text: &str, key: &Key, new: &str) -> Vec<Splice> {
     ends(text, start).take_while(is_free_of_comments).map(replace).collect()
 }
 
-/// Ways to add an entry to the map under `outer`, or to the top level.
-fn insertions(text: &str, outer: Option<&Key>, first: Option<&Key>, entry: &str) -> Vec<Splice> {
+/// Ways to add an entry to the map under `outer`, or to the top level. `first` is where its first key is.
+fn insertions(text: &str, outer: Option<&Key>, first: Option<usize>, entry: &str) -> Vec<Splice> {
     let start = outer.map_or(0, |key| value_start(text, key));
-    let first = first.map(|key| key.place.span.start as usize);
     let mut splices = Vec::new();
     match (outer, first) {
         (None, _) => {
@@ -167,13 +206,14 @@ fn block_end(text: &str, first: usize) -> usize {
     end
 }
 
-/// Whether `new` has the value at the path, and is otherwise `old`. Aliases of `target` follow it.
+/// Whether `new` has the value at the path, and is otherwise `old`.
+/// What holds the text at `target` is an alias of what was changed, and may follow it.
 fn differs_only_at(
     old: &Node,
     new: &Node,
     path: &[Spellings],
     value: &NewValue,
-    target: Option<&Place>,
+    target: Option<Span>,
 ) -> bool {
     let Some((step, rest)) = path.split_first() else {
         return match (value, &new.content) {
@@ -194,14 +234,14 @@ fn differs_only_at(
         && find(new, step).is_some_and(|(_, new)| differs_only_at(inner, new, rest, value, target))
 }
 
-fn are_alike(old: &[&(Key, Node)], new: &[&(Key, Node)], target: Option<&Place>) -> bool {
+fn are_alike(old: &[&(Key, Node)], new: &[&(Key, Node)], target: Option<Span>) -> bool {
     old.len() == new.len()
         && old.iter().zip(new).all(|(old, new)| old.0.text == new.0.text && is_alike(&old.1, &new.1, target))
 }
 
-fn is_alike(old: &Node, new: &Node, target: Option<&Place>) -> bool {
+fn is_alike(old: &Node, new: &Node, target: Option<Span>) -> bool {
     match (&old.content, &new.content) {
-        _ if target.is_some_and(|target| target.span == old.place.span) => true,
+        _ if target.is_some_and(|target| spans_in(old).contains(&target)) => true,
         (Content::Empty, Content::Empty) => true,
         (Content::Scalar(old), Content::Scalar(new)) => old == new,
         (Content::List(old), Content::List(new)) => {
