@@ -1,0 +1,18 @@
+// Run from the top of the checkout, so that it reaches the page too.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "prefer-const": "error", "no-implied-eval": "error", "no-eval": "error" } },
+  {
+    files: ["src/serve/page/*.js"],
+    languageOptions: { globals: globals.browser },
+    // A designer's text must stay text.
+    rules: {
+      "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
+    },
+  },
+  { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

@@ -1,0 +1,88 @@
+// Starts the workbench on a scratch project, and a browser on the workbench.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+export const checkout = path.resolve(import.meta.dirname, "../..");
+export const binary = path.resolve(process.env.STATWRIGHT ?? path.join(checkout, "target/debug/statwright"));
+
+export function launch() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+  return chromium.launch({ executablePath, args: ["--disable-quic", "--disable-gpu"] });
+}
+
+/** A folder with these files, and with copies of these built-in games and their bestiaries. */
+export function project(files = {}, games = []) {
+  const root = fs.mkdtempSync(path.join(tmpdir(), "statwright-"));
+  const self = {
+    root,
+    has: (name) => fs.existsSync(path.join(root, name)),
+    read: (name) => fs.readFileSync(path.join(root, name), "utf8"),
+    write(name, text) {
+      fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+      fs.writeFileSync(path.join(root, name), text);
+    },
+    edit(name, old, text) {
+      if (!self.read(name).includes(old)) throw new Error(`${name} does not hold ${old}`);
+      self.write(name, self.read(name).replace(old, text));
+    },
+    run: (...words) => execFileSync(binary, words, { cwd: root, encoding: "utf8", stdio: "pipe", maxBuffer: Infinity }),
+    remove: () => fs.rmSync(root, { recursive: true }),
+  };
+  for (const game of games) {
+    const from = path.join(checkout, "rules", game);
+    fs.cpSync(from, path.join(root, "rules", game), { recursive: true, filter: (file) => !file.endsWith("bestiary") });
+  }
+  Object.entries(files).forEach(([name, text]) => self.write(name, text));
+  return self;
+}
+
+/** The scripts that ship with a game, as files for a project. */
+export function bestiaryOf(game) {
+  const folder = path.join(checkout, "rules", game, "bestiary");
+  return Object.fromEntries(fs.readdirSync(folder).map((name) => [name, fs.readFileSync(path.join(folder, name), "utf8")]));
+}
+
+/** A page on the project. `errors` gathers whatever its scripts throw. */
+export async function open(browser, folder, options = {}) {
+  const server = spawn(binary, ["serve", "--port", "0", "--no-open"], { cwd: folder.root, stdio: ["ignore", "pipe", "ignore"] });
+  const [address] = await once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(60_000) });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.stack));
+  await page.goto(address);
+  const settle = async () => {
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    await page.locator('#app[aria-busy="false"]').waitFor();
+  };
+  await settle();
+  return {
+    page,
+    errors,
+    settle,
+    async follow(name) {
+      await page.getByRole("link", { name, exact: true }).click();
+      await settle();
+    },
+    async press(name) {
+      await page.getByRole("button", { name, exact: true }).last().click();
+      await settle();
+    },
+    async enter(label, value) {
+      await page.getByLabel(label, { exact: true }).fill(value);
+      await page.keyboard.press("Enter");
+      await settle();
+    },
+    stop: () => server.kill(),
+    async close() {
+      await page.close();
+      server.kill();
+      folder.remove();
+    },
+  };
+}

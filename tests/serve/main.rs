@@ -1,0 +1,12 @@
+//! `statwright serve`, asked as its page asks it. `tests/browser` tests the page itself.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod client;
+mod forms;
+mod guards;
+mod live;
+mod saving;
+mod tables;
+mod views;
