@@ -47,5 +47,5 @@ fn a_project_that_starts_broken_shows_why_and_recovers() {
     sandbox.edit(HULLS, "rom: 4", "room: four");
     bench.wait_until(|bench| bench.get("project")["problems"][0]["message"] == "`four` is not a number");
     sandbox.edit(HULLS, "four", "4");
-    bench.wait_until(|bench| bench.get("project")["games"][0]["legal"] == 2);
+    bench.wait_until(|bench| bench.get("project")["games"][0]["creatures"] == 2);
 }

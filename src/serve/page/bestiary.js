@@ -29,7 +29,8 @@ export function bestiary(game) {
         h("tbody", {}, list && rows(list.items, chosen))),
       list?.total === 0 && h("p.none", {}, game.creatures ? "No creature matches." : "There are no creatures yet.")),
       list && pager(list, state),
-      h("p.count", {}, `${counted(game.creatures, "creature")}, `, game.legal, " legal")),
+      list && h("p.count", {},
+        list.total < game.creatures && [list.total, " of "], counted(game.creatures, "creature"), ", ", list.legal, " legal")),
     h("div.pane.wide", {}, chosen
       ? statBlock(game, chosen, h("a.button", { href: linkTo(chosen, "creature") }, "Edit"))
       : list && emptyState("No stat block", "A creature's stat block appears here.")),

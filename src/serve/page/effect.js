@@ -6,16 +6,32 @@ import { scale } from "./scale.js";
 import { ask, change, store } from "./store.js";
 import { badge, button, counted, emptyState, pager, problemList } from "./widgets.js";
 
-const CHART = { width: 380, names: 128, letters: 21, row: 26, margin: 34 };
+const CHART = { width: 400, names: 156, letters: 26, row: 26, margin: 34 };
 
 const state = { stat: "", page: 0 };
 
 /** @param {Game} game */
+function outcome(game) {
+  const isTuned = store.project?.draft.files.some((file) => /\.ya?ml$/i.test(file));
+  return isTuned ? ask("effect", { game: game.id, ...state }, game.id) : null;
+}
+
+/**
+ * The effect in one line, for a narrow window in which the rest is far below.
+ * @param {Game} game
+ */
+export function effectInBrief(game) {
+  const data = outcome(game)?.data;
+  return data && h("p.gist", {}, data.creatures.total, " of ", data.compared, " changed, ", data.broken, " became illegal");
+}
+
+/** @param {Game} game */
 export function effect(game) {
-  if (!store.project?.draft.files.some((file) => /\.ya?ml$/i.test(file))) {
+  const answer = outcome(game);
+  if (!answer) {
     return emptyState("Try a change", "Edit a cell or a ruling to see what it does to every creature. Nothing is written until you save.");
   }
-  const { data, problems } = ask("effect", { game: game.id, ...state }, game.id);
+  const { data, problems } = answer;
   if (!data) return problemList(problems ?? []);
   const figure = (/** @type {string} */ kind, /** @type {number} */ count, /** @type {Child} */ words) =>
     h("li", { class: count > 0 && kind }, h("strong", {}, count), " ", h("span", {}, words));
@@ -63,7 +79,7 @@ function chart({ label, shifts, leftOut }) {
   const height = shifts.length * row;
   const line = (/** @type {Shift} */ shift, /** @type {number} */ index) => {
     const [y, from, to] = [(index + 0.5) * row, axis.at(shift.from), axis.at(shift.to)];
-    const others = shift.count > 1 ? ` +${shift.count - 1}` : "";
+    const others = shift.count > 1 ? ` & ${shift.count - 1} more` : "";
     const room = letters - others.length;
     const beside = (/** @type {number} */ x, /** @type {boolean} */ isLeft) =>
       ({ x: x + (isLeft ? -9 : 9), y, "text-anchor": isLeft ? "end" : "start" });

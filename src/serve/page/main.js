@@ -4,6 +4,7 @@ import { balance } from "./balance.js";
 import { bestiary } from "./bestiary.js";
 import { confirmDiscard, previewSave, save } from "./dialogs.js";
 import { fieldOf, focus, h, patch, unentered } from "./dom.js";
+import { effectInBrief } from "./effect.js";
 import { creatureForm } from "./form.js";
 import { review } from "./review.js";
 import { chosenGame, go, link, route } from "./route.js";
@@ -65,7 +66,7 @@ function frame() {
       banner("stale", "Stale", "A file on disk is broken. This is the last view that could be read.", project?.breakage),
       banner("", "Project", "These problems belong to no one creature.", project?.problems)),
     h(`main.${view.id}`, { key: view.id, tabindex: -1, class: isStale && "stale" }, game ? view.draw(game) : nothing),
-    project && footer(project),
+    project && footer(project, game && view.draw === rules && effectInBrief(game)),
     store.dialog?.());
 }
 
@@ -95,8 +96,11 @@ function banner(kind, flag, words, problems = []) {
       h("summary", {}, h("strong", {}, flag), words), problemList(problems));
 }
 
-/** @param {Project} project */
-function footer({ draft }) {
+/**
+ * @param {Project} project
+ * @param {Child} effect
+ */
+function footer({ draft }, effect) {
   const hasConflict = draft.conflicts.length > 0;
   const refusal = store.dialog ? null : store.refusal;
   const dismiss = () => change(store, { refusal: null });
@@ -108,6 +112,7 @@ function footer({ draft }) {
       refusal && button("", "Dismiss", dismiss))),
     draft.edits > 0 && h("section.draft", { "aria-label": "What-if" },
       h("p", {}, h("strong", {}, "What-if"), `${counted(draft.edits, "edit")} to ${draft.files.join(", ")}, not saved`),
+      effect,
       h("div.buttons", {},
         button("", "Show changes", previewSave),
         button("", "Undo", () => act("undo")),

@@ -16,7 +16,7 @@ interface Measure {
 }
 interface Game {
   id: string; name: string; title: string; origin: string; credit: string; builtIn: boolean;
-  creatures: number; legal: number; scripts: string[];
+  creatures: number; scripts: string[];
   tables: { id: string; label: string }[]; rulings: number; measures: Measure[];
 }
 interface Project {
@@ -79,7 +79,8 @@ interface Pending {
 interface Review { folder: string; seal: string; rejected: number; problems: Problem[]; pending: Paged<Pending> }
 
 interface Views {
-  version: number; project: Project; changes: FileChange[]; creatures: Paged<ListRow>; creature: Sheet;
+  version: number; project: Project; changes: FileChange[]; creature: Sheet;
+  creatures: Paged<ListRow> & { legal: number };
   explanation: Reason[]; form: Form; table: Grid; rulings: Ruling[]; effect: Effect; plot: Plot; review: Review;
 }
 

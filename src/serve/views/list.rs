@@ -70,11 +70,13 @@ pub fn creatures(bench: &Bench, query: Query) -> Answer {
     if query.descending {
         members.reverse();
     }
-    Ok(page(&members, query.page, |&member| {
+    let mut list = page(&members, query.page, |&member| {
         let mut row = row(&edition, &bestiary, member);
         row["value"] = json!(sample(member).map(|sample| sample.text));
         row
-    }))
+    });
+    list["legal"] = json!(members.iter().filter(|&&member| standing(member).0 == Verdict::Legal).count());
+    Ok(list)
 }
 
 pub fn row(edition: &Edition, bestiary: &Bestiary, member: usize) -> Value {

@@ -3,7 +3,6 @@
 use super::measure::Measure;
 use super::{Answer, Bench, problems};
 use crate::creature::Bestiary;
-use crate::eval::Verdict;
 use crate::project::workspace::{Boundary, Edition};
 use crate::project::{locked, shown};
 use crate::rulebook::Game;
@@ -45,7 +44,6 @@ pub fn summary(bench: &Bench, _: IgnoredAny) -> Answer {
 
 fn game(edition: &Edition, bestiary: &Bestiary, index: usize, game: &Game, boundary: &Boundary) -> Value {
     let (loaded, members) = (&edition.games.loaded[index], edition.members(bestiary, index));
-    let legal = members.iter().filter(|&&member| edition.verdicts()[member].0 == Verdict::Legal).count();
     let mut scripts: Vec<String> =
         edition.scripts_of(index).map(|script| shown(&edition.scripts.paths[script])).collect();
     if scripts.is_empty() {
@@ -60,7 +58,6 @@ fn game(edition: &Edition, bestiary: &Bestiary, index: usize, game: &Game, bound
         "credit": game.credit,
         "builtIn": loaded.folder().is_none(),
         "creatures": members.len(),
-        "legal": legal,
         "scripts": scripts,
         "tables": tables.map(|name| json!({"id": name, "label": title_case(name)})).collect::<Vec<_>>(),
         "rulings": game.rulings.len(),
