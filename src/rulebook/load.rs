@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Problem, Severity, quote};
 use crate::source::{NameMap, Place, Source, Span, normal_name, same_name};
 use crate::syntax::rules::{Category, Change, Content, Declaration, Field};
 use crate::syntax::yaml::{self, Key, Node};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 /// A change to a game for one run.
@@ -168,8 +169,10 @@ impl Loader {
 
     fn read_rules(&mut self, folder: &Folder) -> Vec<Declaration> {
         let mut all = Vec::new();
-        for (_, source) in folder.with_ending(&["rules"]) {
-            let (declarations, mistakes) = Declaration::parse_all(source);
+        let files: Vec<_> = folder.with_ending(&["rules"]).collect();
+        for (declarations, mistakes) in
+            files.par_iter().map(|(_, source)| Declaration::parse_all(source)).collect::<Vec<_>>()
+        {
             all.extend(declarations);
             for (problem, skipped) in mistakes {
                 self.report_unread(problem, skipped);
@@ -193,7 +196,10 @@ impl Loader {
 
     fn read_yaml(&mut self, folder: &Folder, tables: &mut [DeclaredTable], rulings: &mut WrittenRulings) {
         let mut seen = NameMap::default();
-        for (name, source) in folder.with_ending(&["yaml", "yml"]) {
+        let files: Vec<_> =
+            folder.with_ending(&["yaml", "yml"]).filter(|(name, _)| !same_name(name, "game")).collect();
+        let nodes: Vec<_> = files.par_iter().map(|(_, source)| Node::parse(source)).collect();
+        for ((name, source), node) in files.into_iter().zip(nodes) {
             let start = Place::new(source, Span::default());
             if let Some(other) = seen.insert(name, source) {
                 self.problems.push(
@@ -203,10 +209,7 @@ impl Loader {
                 );
                 continue;
             }
-            if same_name(name, "game") {
-                continue;
-            }
-            let node = match Node::parse(source) {
+            let node = match node {
                 Ok(node) => node,
                 Err(problem) => {
                     self.report_unread(problem, source.text());

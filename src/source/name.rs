@@ -7,7 +7,10 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The one spelling that all spellings of a name share.
 pub fn normal_name(name: &str) -> Cow<'_, str> {
-    if name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+    let is_plain = |word: &[u8]| {
+        !word.is_empty() && word.iter().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+    };
+    if name.as_bytes().split(|&byte| byte == b' ').all(is_plain) {
         return Cow::Borrowed(name);
     }
     let mut normal = String::with_capacity(name.len());

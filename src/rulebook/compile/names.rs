@@ -73,6 +73,7 @@ impl Compiler<'_> {
 
     /// Every meaning of a name, nearest first, each with how many holders out it is.
     pub(super) fn meanings(&self, name: &str) -> Vec<(usize, Meaning)> {
+        let name = &*normal_name(name);
         let local = self.locals.iter().rposition(|local| same_name(&local.name, name));
         let mut meanings = Vec::from_iter(local.map(|local| (0, Meaning::Local(local))));
         for (hops, scope) in self.enclosing().enumerate() {
