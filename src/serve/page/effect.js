@@ -59,7 +59,7 @@ function because(causes) {
 /** @param {Affected} affected */
 function creature({ creature, old, new: now, problems, moves }) {
   const move = (/** @type {Move} */ it) =>
-    h("li", {}, `${it.label} `, h("span.old", {}, it.old ?? "—"), " → ", h("strong", {}, it.new ?? "—"), " ", because(it.causes));
+    h("li", {}, `${it.label} `, h("span.old", {}, it.old ?? "none"), " → ", h("strong", {}, it.new ?? "none"), " ", because(it.causes));
   return h("li", {},
     h("header", {},
       h("a", { href: linkTo(creature) }, creature.name),

@@ -62,7 +62,7 @@ function frame() {
       h("nav", { "aria-label": "Views" }, VIEWS.map(tab)),
       game && gamePicker(project, game)),
     h("div.banners", { role: "status" },
-      banner("stale", "Stale", "The page has lost the workbench.", store.lost),
+      banner("stale", "Stale", "The page cannot reach the project.", store.lost),
       banner("stale", "Stale", "A file on disk is broken. This is the last view that could be read.", project?.breakage),
       banner("", "Project", "These problems belong to no one creature.", project?.problems)),
     h(`main.${view.id}`, { key: view.id, tabindex: -1, class: isStale && "stale" }, game ? view.draw(game) : nothing),

@@ -124,8 +124,10 @@ impl Grid<'_> {
             Some(place) if is_own(self.id, place) => "own",
             Some(_) => "inherited",
         };
+        // A new row has no saved cells.
+        let was = saved.get(&path).map(String::as_str).or(place.as_ref().map(|_| ""));
         json!({
-            "was": saved.get(&path).filter(|was| **was != text), "path": path, "text": text,
+            "was": was.filter(|was| *was != text), "path": path, "text": text,
             "origin": origin, "place": self.tables.cell_place(cell).to_string(),
         })
     }
