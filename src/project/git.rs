@@ -6,8 +6,9 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::source::Source;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Paths inside the repository are read as they were at the revision. All others are read from the disk.
@@ -15,9 +16,11 @@ pub struct Revision {
     /// As the user wrote it.
     name: String,
     root: PathBuf,
-    tree: String,
+    commit: String,
     /// By the object name of their tree.
     folders: Mutex<FxHashMap<String, Arc<Listing>>>,
+    /// One `git cat-file` serves every file, since starting git costs more than reading a table.
+    reader: Mutex<Option<Child>>,
 }
 
 type Listing = BTreeMap<String, Object>;
@@ -49,20 +52,22 @@ impl Revision {
         let root = real(Path::new(line(&root).as_str()));
         // Git would take a name that starts with a hyphen for an option.
         let resolve = |name: &str| {
-            let arguments = ["rev-parse", "--verify", "--quiet", name];
+            let arguments = ["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")];
             (!name.starts_with('-')).then(|| git(&root, &arguments).ok()).flatten().map(|id| line(&id))
         };
-        let tree = resolve(name).and_then(|id| resolve(&format!("{id}^{{commit}}^{{tree}}")));
-        let tree = tree.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(|| {
-            let help = match resolve("HEAD") {
-                Some(_) => "name a branch, a tag or a commit, such as `main` or `HEAD~1`".to_owned(),
-                None => {
-                    format!("nothing is committed yet: commit the rules before you edit them, {other_ways}")
-                }
-            };
-            cannot("git knows no such revision".to_owned()).help(help)
-        })?;
-        Ok(Self { name: name.to_owned(), root, tree, folders: Mutex::default() })
+        let commit =
+            resolve(name).filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or_else(|| {
+                let help = match resolve("HEAD") {
+                    Some(_) => "name a branch, a tag or a commit, such as `main` or `HEAD~1`".to_owned(),
+                    None => {
+                        format!(
+                            "nothing is committed yet: commit the rules before you edit them, {other_ways}"
+                        )
+                    }
+                };
+                cannot("git knows no such revision".to_owned()).help(help)
+            })?;
+        Ok(Self { name: name.to_owned(), root, commit, folders: Mutex::default(), reader: Mutex::default() })
     }
 
     /// Whether a path is in the repository, so that it has a past.
@@ -71,10 +76,28 @@ impl Revision {
     }
 
     fn find(&self, path: &Path) -> Option<Object> {
-        let root = Object { id: self.tree.clone(), size: None, is_link: false };
+        let root = Object { id: self.commit.clone(), size: None, is_link: false };
         let path = real(path);
         let mut names = path.strip_prefix(&self.root).ok()?.iter();
         names.try_fold(root, |folder, name| self.listing(&folder).get(&*name.to_string_lossy()).cloned())
+    }
+
+    fn contents(&self, id: &str, size: usize) -> Option<Vec<u8>> {
+        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        if reader.is_none() {
+            let mut command = command(&self.root, &["cat-file", "--batch"]);
+            *reader = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok();
+        }
+        let Child { stdin: Some(questions), stdout: Some(answers), .. } = reader.as_mut()? else {
+            return None;
+        };
+        questions.write_all(format!("{id}\n").as_bytes()).ok()?;
+        // An answer is a heading, the contents and a line end. Nothing follows until the next question.
+        let (mut answer, mut heading, mut bytes) =
+            (BufReader::new(answers), String::new(), vec![0; size + 1]);
+        answer.read_line(&mut heading).ok().filter(|_| heading == format!("{id} blob {size}\n"))?;
+        answer.read_exact(&mut bytes).ok()?;
+        bytes.pop().map(|_| bytes)
     }
 
     fn listing(&self, folder: &Object) -> Arc<Listing> {
@@ -106,11 +129,9 @@ impl Files for Revision {
         if size > limit as u64 {
             return Err(too_large(Path::new(&name), limit));
         }
-        match git(&self.root, &["cat-file", "blob", &id]) {
-            Ok(bytes) => decode(name, bytes),
-            Err(Refusal::Said(said)) => Err(cannot(&said)),
-            Err(Refusal::NoGit) => Err(cannot("git cannot be started")),
-        }
+        let bytes =
+            self.contents(&id, size as usize).ok_or_else(|| cannot("git cannot find its contents"))?;
+        decode(name, bytes)
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
@@ -121,17 +142,30 @@ impl Files for Revision {
     }
 }
 
+impl Drop for Revision {
+    fn drop(&mut self) {
+        // Waiting closes its input, which ends it.
+        if let Ok(Some(reader)) = self.reader.get_mut() {
+            let _ = reader.wait();
+        }
+    }
+}
+
 enum Refusal {
     NoGit,
     Said(String),
 }
 
-fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Refusal> {
+fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new("git");
     // Inside a hook these name the repository from its root, and would mislead git in any other folder.
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env("LC_ALL", "C");
-    let output = command.arg("-C").arg(absolute(folder)).args(arguments).stdin(Stdio::null()).output();
-    let output = output.map_err(|_| Refusal::NoGit)?;
+    command.arg("-C").arg(absolute(folder)).args(arguments);
+    command
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, Refusal> {
+    let output = command(folder, arguments).output().map_err(|_| Refusal::NoGit)?;
     if output.status.success() { Ok(output.stdout) } else { Err(Refusal::Said(line(&output.stderr))) }
 }
 
