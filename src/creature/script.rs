@@ -5,8 +5,9 @@ use crate::source::{Place, Source, Span, name_hash, normal_name, same_name, trim
 use crate::syntax::script::{Entry, Form, Piece};
 use crate::syntax::yaml::Key;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub struct Script {
     pub source: Arc<Source>,
@@ -17,6 +18,8 @@ pub struct Script {
     declarations: Vec<Position>,
     /// Each declaration's name hash and index, sorted.
     by_name: Vec<(u64, u32)>,
+    /// Where each hash starts in `by_name`. Only a script whose names are looked up needs it.
+    firsts: OnceLock<FxHashMap<u64, usize>>,
     /// Those that belong to no one creature.
     pub problems: Vec<Problem>,
 }
@@ -64,6 +67,7 @@ impl Script {
             imports: Vec::new(),
             declarations: Vec::new(),
             by_name: Vec::new(),
+            firsts: OnceLock::new(),
             problems,
         };
         for (piece, outline) in pieces.iter().zip(outlines) {
@@ -99,7 +103,16 @@ impl Script {
     /// The declarations of this name, in order.
     pub fn find(&self, name: &str) -> impl Iterator<Item = usize> {
         let hash = name_hash(name);
-        let alike = self.by_name[self.by_name.partition_point(|&(other, _)| other < hash)..]
+        let firsts = self.firsts.get_or_init(|| {
+            self.by_name
+                .iter()
+                .map(|&(hash, _)| hash)
+                .enumerate()
+                .rev()
+                .map(|(at, hash)| (hash, at))
+                .collect()
+        });
+        let alike = self.by_name[firsts.get(&hash).copied().unwrap_or(self.by_name.len())..]
             .iter()
             .take_while(move |&&(other, _)| other == hash);
         alike

@@ -19,6 +19,9 @@ const SPOTS_UNDERLINED: usize = 12;
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// What was found, in words: the worst first, then in the order of the script.
     pub fn problems(&mut self) -> Vec<Problem> {
+        if self.findings.is_empty() {
+            return Vec::new();
+        }
         let mut findings = std::mem::take(&mut self.findings);
         findings.sort_by_key(|finding| Reverse(self.severity(finding)));
         let mut problems: Vec<Problem> =
@@ -110,8 +113,12 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// A message keeps its words even where one of its values is absent.
     fn message(&mut self, message: &'a Expr) -> String {
         let pieces = if let Op::Text(pieces) = &message.op { pieces } else { std::slice::from_ref(message) };
-        let mut text = String::new();
+        let mut text = String::with_capacity(message.place.span.range().len());
         for piece in pieces {
+            if let Op::Words(words) = &piece.op {
+                text.push_str(words);
+                continue;
+            }
             let value = self.eval(piece);
             if value.is_absent() {
                 text.push('?')

@@ -12,10 +12,12 @@ pub const FORMAT: u32 = 1;
 
 /// Adds a value as JSON on one line, with nothing in it that a terminal would obey.
 pub fn write(out: &mut String, value: &impl Serialize) {
+    let mut bytes = Vec::with_capacity(1024);
     // Nothing here has keys that are not text, so this cannot fail.
-    let json = serde_json::to_string(value).unwrap_or_default();
+    let _ = serde_json::to_writer(&mut bytes, value);
+    let json = String::from_utf8(bytes).unwrap_or_default();
     // JSON escapes only the first 32 control characters.
-    if !json.bytes().any(|byte| matches!(byte, 0x7F | 0xC2)) {
+    if memchr::memchr2(0x7F, 0xC2, json.as_bytes()).is_none() {
         return out.push_str(&json);
     }
     for c in json.chars() {

@@ -64,7 +64,9 @@ pub fn printable_lines(text: &str) -> String {
 /// The text on one line, with nothing in it that a terminal would obey.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let obeyed = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(obeyed) {
+    // A fold, as it has no early exit, is checked many bytes at a time.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(obeyed) {
         return Cow::Borrowed(text);
     }
     let shown = |c| match c {
