@@ -24,6 +24,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             + (body.place.span.range().len()
                 + each.filter.as_ref().map_or(0, |filter| filter.place.span.range().len()))
                 / 64;
+        #[expect(clippy::needless_range_loop, reason = "a loop over parts or numbers has no rows")]
         for index in 0..count {
             if !self.spend(cost, || body.place.clone()) {
                 return Break(Value::FAILED);

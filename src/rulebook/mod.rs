@@ -17,10 +17,10 @@ mod types;
 
 pub use compile::{FUNCTIONS, Probe};
 pub use expr::{Builtin, Expr, Fold, Items, Loop, Op, Over};
-pub use folder::{Folder, Manifest};
+pub use folder::Folder;
 pub use game::{Check, Game, PriceList, Spot, SpotTarget};
 pub use layout::{Layout, Line};
-pub use load::{Loaded, Tweak};
+pub use load::Tweak;
 pub use rulings::Ruling;
 pub use scope::{CREATURE, Definition, DefinitionId, Named, Role, Scope, ScopeId, ScriptKey, Stat};
 pub use specialise::Plan;

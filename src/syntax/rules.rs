@@ -140,7 +140,6 @@ pub struct Line {
     pub label: Option<Formula>,
     pub each: Option<Each>,
     pub condition: Option<Formula>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

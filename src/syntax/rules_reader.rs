@@ -204,7 +204,6 @@ impl Reader<'_> {
     }
 
     fn line(&mut self, tree: Tree) -> Read<Line> {
-        let span = self.tight_span(&tree);
         let mut children = Children::of(tree);
         let shown = children.second();
         Ok(Line {
@@ -216,7 +215,6 @@ impl Reader<'_> {
             label: self.maybe(children.after(Rule::as_))?,
             each: self.each(children.take(Rule::each))?,
             condition: self.maybe(children.after(Rule::when))?,
-            span,
         })
     }
 

@@ -77,9 +77,8 @@ impl Compiler<'_> {
         };
         let reads_input =
             self.named[named_before..].iter().any(|named| self.game.definitions[named.definition].is_input());
-        if !matches!(kind, Type::Holder(_) | Type::Unknown)
-            && !(reads_input && matches!(expr.op, Op::Slot(_) | Op::SlotOf(..) | Op::Entry { .. }))
-        {
+        let is_entry = reads_input && matches!(expr.op, Op::Slot(_) | Op::SlotOf(..) | Op::Entry { .. });
+        if !is_entry && !matches!(kind, Type::Holder(_) | Type::Unknown) {
             let problem = Code::WrongType
                 .says("`at` names what to underline in the script, and this is not written there");
             self.problems.push(

@@ -158,7 +158,6 @@ impl Builder<'_> {
             shape.columns.push(Column {
                 name,
                 kind,
-                optional,
                 keys,
                 offset,
                 default: None,

@@ -51,7 +51,6 @@ pub struct Column {
     /// With spaces for underscores.
     pub name: String,
     pub kind: Type,
-    pub optional: bool,
     /// The table whose rows each have a cell in this column.
     pub keys: Option<TableId>,
     /// Its first cell within a row.
