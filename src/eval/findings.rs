@@ -8,7 +8,6 @@ use crate::source::same_name;
 use crate::value::{Figure, Value};
 use smallvec::SmallVec;
 use std::ops::AddAssign;
-use std::ops::ControlFlow::Continue;
 
 #[derive(Clone)]
 pub(super) enum Finding<'a> {
@@ -130,12 +129,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 
     fn run_as_written(&mut self, check: usize) {
         let Check { each, condition: Some(condition), .. } = &self.game.checks[check] else { return };
-        let Some(each) = each else { return self.test_check(check, None, condition) };
-        let flow = self.each(each, condition, |evaluator, item| {
-            evaluator.test_check(check, Some(item), condition);
-            Continue(())
+        self.for_each(each.as_ref(), condition, |evaluator, item| {
+            evaluator.test_check(check, item, condition)
         });
-        self.settle(self.frame.holder, flow.break_value().unwrap_or(Value::NO));
     }
 
     #[inline(always)]

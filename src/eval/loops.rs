@@ -8,16 +8,37 @@ use rustc_hash::FxHashMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A loop ends early with its answer, or with an absent value.
-pub(super) type Flow = ControlFlow<Value>;
+type Flow = ControlFlow<Value>;
 
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
-    /// Runs `turn` with each item that passes the filter as the newest local. `body` is what a turn costs.
+    /// Runs `turn` once, or for each item of a loop. An item whose filter cannot be worked out spoils no other.
+    pub(super) fn for_each(
+        &mut self,
+        each: Option<&'a Loop>,
+        body: &'a Expr,
+        mut turn: impl FnMut(&mut Self, Option<Value>),
+    ) {
+        let Some(each) = each else { return turn(self, None) };
+        let flow = self.turns(each, body, |evaluator, item| {
+            match item {
+                Ok(item) => turn(evaluator, Some(item)),
+                Err(absent) => drop(evaluator.settle(evaluator.frame.holder, absent)),
+            }
+            Continue(())
+        });
+        if let Break(absent) = flow {
+            self.settle(self.frame.holder, absent);
+        }
+    }
+
+    /// Gives `turn` each item that passes the filter, as the newest local, or else the filter's absent value.
+    /// `body` is what a turn costs.
     #[inline(always)]
-    pub(super) fn each(
+    fn turns(
         &mut self,
         each: &'a Loop,
         body: &'a Expr,
-        mut turn: impl FnMut(&mut Self, Value) -> Flow,
+        mut turn: impl FnMut(&mut Self, Result<Value, Value>) -> Flow,
     ) -> Flow {
         let (first, count, rows) = self.items(each)?;
         let cost = 1
@@ -37,9 +58,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             self.tracer.enter(Event::Turn(item));
             self.locals.push(item);
             let flow = match each.filter.as_ref().map_or(Ok(true), |filter| self.test(filter)) {
-                Ok(true) => turn(self, item),
+                Ok(true) => turn(self, Ok(item)),
                 Ok(false) => Continue(()),
-                Err(absent) => Break(absent),
+                Err(absent) => turn(self, Err(absent)),
             };
             self.locals.pop();
             self.tracer.leave(item);
@@ -86,7 +107,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         };
         match items {
             Items::Listed(items) => items.iter().try_for_each(|item| one(self, item)),
-            Items::Each(each, body) => self.each(each, body, |evaluator, _| one(evaluator, body)),
+            Items::Each(each, body) => {
+                self.turns(each, body, |evaluator, item| item.map_or_else(Break, |_| one(evaluator, body)))
+            }
         }
     }
 

@@ -6,7 +6,6 @@ use crate::creature::{Block, Creature, bind_inputs};
 use crate::diagnostic::{Code, Problem, Problems, Severity, quote};
 use crate::syntax::yaml::Key;
 use crate::value::{Kind, Value};
-use std::ops::ControlFlow::Continue;
 
 pub struct MatchupResult<'g> {
     pub attacker: String,
@@ -87,13 +86,9 @@ impl<'g> MatchupResult<'g> {
         add(&mut evaluator, finder, None);
         let mut items = Vec::from_iter(matchup.each.is_none().then_some(None));
         if let Some(each) = &matchup.each {
-            let flow = evaluator.inside(finder, &[], |evaluator| {
-                evaluator.each(each, each.source(), |_, item| {
-                    items.push(Some(item));
-                    Continue(())
-                })
+            evaluator.inside(finder, &[], |evaluator| {
+                evaluator.for_each(Some(each), each.source(), |_, item| items.push(item))
             });
-            evaluator.settle(finder, flow.break_value().unwrap_or(Value::NO));
         }
         for &item in &items {
             let id = evaluator.holders.len();

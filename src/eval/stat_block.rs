@@ -3,8 +3,6 @@
 use super::{Evaluator, HolderId, Tracer};
 use crate::rulebook::{CREATURE, Expr, Line, Op};
 use crate::syntax::rules::SectionStyle;
-use crate::value::Value;
-use std::ops::ControlFlow::Continue;
 
 #[derive(Clone, Debug, Default)]
 pub struct StatBlock {
@@ -65,14 +63,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     fn add_facts(&mut self, line: &'a Line, facts: &mut Vec<Fact>) {
-        let mut add = |evaluator: &mut Self, _| {
-            facts.extend(evaluator.fact(line));
-            Continue(())
-        };
-        let _ = match &line.each {
-            Some(each) => self.each(each, &line.value, add),
-            None => add(self, Value::BLANK),
-        };
+        self.for_each(line.each.as_ref(), &line.value, |evaluator, _| facts.extend(evaluator.fact(line)));
     }
 
     fn fact(&mut self, line: &'a Line) -> Option<Fact> {

@@ -8,9 +8,8 @@ use crate::diagnostic::{Label, Problem, Severity};
 use crate::limits;
 use crate::rulebook::{CREATURE, Check, Expr, Op, Spot, SpotTarget};
 use crate::source::Place;
-use crate::value::{Kind, Value};
+use crate::value::Kind;
 use std::cmp::Reverse;
-use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
 
 /// No more entries than this are underlined for one problem.
@@ -131,15 +130,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 
     fn underline(&mut self, spot: &'a Spot, problem: &mut Problem) {
         let (SpotTarget::Value(target) | SpotTarget::Group(target, _)) = &spot.target;
-        let mut add = |evaluator: &mut Self, _| {
+        self.for_each(spot.each.as_ref(), target, |evaluator, _| {
             let found = evaluator.locate(&spot.target).filter(|_| problem.labels.len() < SPOTS_UNDERLINED);
             problem.labels.extend(found.map(|(place, text)| Label { place, text }));
-            Continue(())
-        };
-        let _ = match &spot.each {
-            Some(each) => self.each(each, target, add),
-            None => add(self, Value::BLANK),
-        };
+        });
     }
 
     /// The script entry that a spot names, and its value if that is a number.

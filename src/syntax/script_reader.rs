@@ -1,7 +1,7 @@
 //! Builds a script's tree from pest's tokens, and explains what does not fit.
 
 use super::script::{Form, Node, OUTSIDE, Piece};
-use crate::diagnostic::{Code, Problem, quote};
+use crate::diagnostic::{Code, Problem, closest, quote};
 use crate::limits;
 use crate::source::{Place, Source, Span, trim_blanks};
 use pest::{Parser, Token};
@@ -136,8 +136,7 @@ impl Reader<'_> {
         {
             self.abandon_blocks();
         }
-        self.takes_labels =
-            self.open.is_empty() && self.last.is_some() && key.eq_ignore_ascii_case("extends");
+        self.takes_labels = self.open.is_empty() && self.last.is_some() && self.is_extends(span);
         if self.takes_labels {
             return Ok(());
         }
@@ -160,6 +159,21 @@ impl Reader<'_> {
         self.push(span, Span { start: span.end, end: span.end }, key_length as u16, Form::Absent);
         self.last = Some(index);
         Ok(())
+    }
+
+    /// A slip for `extends` is reported and read as `extends`, so that the block stays with its creature.
+    #[inline(never)]
+    fn is_extends(&mut self, word: Span) -> bool {
+        let written = &self.text[word.range()];
+        let is_slip = !written.eq_ignore_ascii_case("extends");
+        if is_slip && closest(written, ["extends"]).is_none() {
+            return false;
+        } else if is_slip {
+            let problem =
+                Code::Syntax.says(format!("expected `extends` or `{{`, and found {}", quote(written)));
+            self.report(problem.at(self.place(word)).suggest(written, ["extends"]));
+        }
+        true
     }
 
     /// Text that follows a closing quote would otherwise read as the next entry.

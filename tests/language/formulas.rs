@@ -252,3 +252,16 @@ fn a_creature_has_the_same_sheet_however_many_like_it_came_before() {
         assert!(first.iter().map(results).eq(last.iter().map(results)));
     }
 }
+
+#[test]
+fn an_item_that_cannot_be_checked_spoils_no_other() {
+    let rules = "table t { most: optional integer }\ninput absent: optional integer\nlet lost = absent otherwise error lost \"lost\"\n\
+        error over for each r in t where r.most is given when r.most < 0 \"{r}\"";
+    // With few rows the loop is written out, and with many it runs as a loop.
+    for rows in [2, 50] {
+        let others: String = (0..rows).map(|row| format!("R{row}: {{ most: -1 }}\n")).collect();
+        let sandbox =
+            game(rules, &[("t.yaml", &format!("First: {{ most: = lost }}\n{others}"))], "creature \"It\" {}");
+        assert_eq!(shown(&sandbox, "It")["problems"].as_array().unwrap().len(), 1 + rows);
+    }
+}

@@ -235,3 +235,9 @@ fn a_large_file_reads_the_same_on_any_number_of_threads() {
         one.says("3003 creatures: 2401 legal, 600 illegal, 2 unreadable");
     }
 }
+
+#[test]
+fn a_slip_for_extends_is_one_mistake() {
+    let sandbox = monsters(&format!("{LORD}creature \"It\" extend \"Lord\" {{ rank: 2 }}"));
+    sandbox.run(&["check"]).ends_with(2).says("did you mean `extends`?").says("; 1 error\n");
+}
