@@ -82,7 +82,7 @@ impl Usage {
             Coverage { rows: Share::default(), rulings: Share::default(), checks: Share::default() };
         for (id, row) in tables.rows.iter().enumerate() {
             if row.within.is_some() || declared.contains(&row.table) {
-                let cells = row.first_cell..row.first_cell + tables.tables[row.table].width;
+                let cells = tables.cells_of(id);
                 let is_read =
                     if cells.is_empty() { has(Use::Passed(id)) } else { cells.map(Use::Read).any(has) };
                 let is_used = has(Use::Picked(id)) || is_read && !swept.contains(&row.table);

@@ -1,4 +1,4 @@
-//! Questions about evaluations: why a number is what it is, and what a rule change does.
+//! Questions about games and creatures, such as why a number is what it is, or what a rule change does.
 //! The answers are plain data. Knows nothing of how they look.
 
 pub mod coverage;

@@ -4,7 +4,7 @@ use crate::creature::Choices;
 use crate::diagnostic::Problem;
 use crate::project::{Disk, Files, Project, RuleOptions};
 use crate::rulebook::Tweak;
-use crate::syntax::yaml::Key;
+use crate::syntax::Key;
 use clap::{Args, ValueEnum};
 use std::path::PathBuf;
 

@@ -11,6 +11,7 @@ use crate::limits;
 use crate::project::{Files, Project};
 use crate::report::Summary;
 use clap::Args;
+use std::ops::Range;
 
 /// Print only the problems, in the rules and in the creatures
 #[derive(Args)]
@@ -52,9 +53,8 @@ fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> 
     let mut summary = opening_summary(bestiary);
     // The first creatures of each verdict, so that warnings never crowd an error out.
     let mut troubled: [Vec<usize>; 3] = Default::default();
-    let judge = |batch: std::ops::Range<usize>| {
-        batch.map(|member| (member, bestiary.judge(member))).collect::<Vec<_>>()
-    };
+    let judge =
+        |batch: Range<usize>| batch.map(|member| (member, bestiary.judge(member))).collect::<Vec<_>>();
     console.in_order(bestiary.len(), judge, |_, verdicts: Vec<(usize, (Verdict, Tally))>| {
         for (member, (verdict, tally)) in verdicts {
             summary.count(verdict, tally);

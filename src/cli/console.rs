@@ -1,9 +1,10 @@
-//! Standard output, standard error and the exit status.
+//! Standard output and standard error, with progress and a share of problems for each run.
 
-use crate::diagnostic::{Code, Problem, Problems, Severity};
+use super::{Failure, Status};
+use crate::diagnostic::{Code, Problem};
 use crate::limits;
 use crate::project::{Advance, Project, in_order};
-use crate::report::{Ink, Palette, Summary, counted, write_problem};
+use crate::report::{Ink, Palette, Summary, counted, json, write_problem};
 use crate::rulebook::Game;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -14,21 +15,6 @@ use std::time::{Duration, Instant};
 
 /// A run that is over sooner shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Done = 0,
-    /// An illegal creature, or a difference.
-    Found = 1,
-    /// Something could not be read or evaluated.
-    Failed = 2,
-}
-
-/// Why a command stopped early.
-pub enum Failure {
-    Problems(Vec<Problem>),
-    Output(io::Error),
-}
 
 pub struct Console {
     /// For standard output.
@@ -167,6 +153,13 @@ impl Console {
         (self.problems_left, self.problems_omitted) = (limits::PROBLEMS_PRINTED, 0);
     }
 
+    /// The same, on standard error.
+    pub fn print_omitted(&mut self) {
+        let mut text = String::new();
+        self.write_omitted(&mut text);
+        self.print_error(&text);
+    }
+
     /// Prints problems on standard error.
     pub fn complain<'p>(&mut self, problems: impl IntoIterator<Item = &'p Problem>, subject: Option<&str>) {
         let mut text = String::new();
@@ -204,49 +197,10 @@ impl Console {
             Err(Failure::Output(error)) => vec![Code::File.says(format!("cannot write the output: {error}"))],
         };
         self.complain(&problems, None);
-        let mut text = String::new();
-        self.write_omitted(&mut text);
-        self.print_error(&text);
+        self.print_omitted();
         if self.speaks_json {
-            let _ = self.print(&crate::report::json::failure(&problems));
+            let _ = self.print(&json::failure(&problems));
         }
         Status::Failed
-    }
-}
-
-impl Status {
-    /// `illegal` is what an illegal creature gives, which differs by command.
-    pub fn of(summary: &Summary, illegal: Self, deny_warnings: bool) -> Self {
-        let statuses = [
-            (summary.has_failures(), Self::Failed),
-            (summary.illegal > 0, illegal),
-            (deny_warnings && summary.problems.warnings > 0, Self::Found),
-        ];
-        statuses
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, status)| status)
-            .max()
-            .unwrap_or(Self::Done)
-    }
-
-    pub fn of_problems(problems: &[Problem]) -> Self {
-        if problems.iter().any(|problem| problem.severity == Severity::Fatal) {
-            Self::Failed
-        } else {
-            Self::Done
-        }
-    }
-}
-
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Self {
-        Self::Problems(vec![problem])
-    }
-}
-
-impl From<Problems> for Failure {
-    fn from(problems: Problems) -> Self {
-        Self::Problems(problems.0)
     }
 }

@@ -4,13 +4,14 @@ use super::arguments::{Picks, Sources};
 use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::diff::{self, Comparison};
-use crate::diagnostic::{Problem, Severity};
+use crate::diagnostic::Problem;
 use crate::limits;
 use crate::project::{Files, Past, Versions};
 use crate::report::Ink;
 use crate::report::diff::{Outline, json, summary};
 use crate::rulebook::Game;
 use clap::{Args, ValueEnum};
+use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 
 /// Show what a rule change does to the creatures, and why
@@ -130,8 +131,8 @@ impl Diff {
 
 /// The new side's problems, and those of the old that spoil the comparison.
 fn problems_of(old: &[Problem], new: &[Problem]) -> Vec<Problem> {
-    let known: rustc_hash::FxHashSet<String> = new.iter().map(Problem::to_string).collect();
-    let matters = |problem: &&Problem| problem.severity == Severity::Fatal || problem.place().is_none();
+    let known: FxHashSet<String> = new.iter().map(Problem::to_string).collect();
+    let matters = |problem: &&Problem| problem.is_fatal() || problem.place().is_none();
     new.iter()
         .chain(old.iter().filter(matters).filter(|it| !known.contains(&it.to_string())))
         .cloned()

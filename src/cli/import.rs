@@ -7,7 +7,7 @@ use crate::limits;
 use crate::project::{Disk, Files, Games, RuleOptions};
 use crate::report::counted;
 use crate::source::{Place, Source};
-use crate::syntax::yaml::Key;
+use crate::syntax::Key;
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
 
@@ -47,7 +47,7 @@ enum Decimal {
 
 impl Import {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        let options = RuleOptions { folder: self.rules.clone(), tweaks: Vec::new() };
+        let options = RuleOptions::untweaked(self.rules.clone());
         let game = Games::load_one(&Disk, &self.game, Path::new(""), &options)?;
         if self
             .file

@@ -5,7 +5,7 @@ use crate::project::{RuleOptions, Start, init};
 use crate::report::counted;
 use crate::source::printable;
 use clap::Args;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Start a project, with rules to edit and a first script
 #[derive(Args)]
@@ -34,11 +34,9 @@ impl Init {
             (Some(game), None) => Start::Copy { game },
             (None, _) => Start::Blank,
         };
-        let written =
-            init(&self.folder, &start, &RuleOptions { folder: self.rules.clone(), tweaks: Vec::new() })?;
-        let shown = |path: Option<&std::path::Path>| {
-            printable(&path.unwrap_or(&self.folder).to_string_lossy()).into_owned()
-        };
+        let written = init(&self.folder, &start, &RuleOptions::untweaked(self.rules.clone()))?;
+        let shown =
+            |path: Option<&Path>| printable(&path.unwrap_or(&self.folder).to_string_lossy()).into_owned();
         let (rules, script) = (
             shown(written.first().and_then(|path| path.parent())),
             shown(written.last().map(PathBuf::as_path)),

@@ -7,6 +7,7 @@ use crate::analysis::query::{Answer, Query, Question};
 use crate::limits;
 use crate::report::{counted, listing};
 use clap::{Args, ValueEnum};
+use std::ops::Range;
 
 /// Print one row for each creature, to answer a question about them all
 #[derive(Args)]
@@ -59,9 +60,7 @@ impl List {
         let (mut summary, mut rows, mut problems) =
             (opening_summary(&bestiary), Vec::new(), bestiary.problems.clone());
         console.complain(&problems, None);
-        let ask = |batch: std::ops::Range<usize>| {
-            batch.map(|member| (member, query.ask(&bestiary, member))).collect()
-        };
+        let ask = |batch: Range<usize>| batch.map(|member| (member, query.ask(&bestiary, member))).collect();
         console.in_order(bestiary.len(), ask, |console, answers: Vec<(usize, Answer)>| {
             for (member, Answer { verdict, tally, failures, row }) in answers {
                 summary.count(verdict, tally);

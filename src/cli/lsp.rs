@@ -2,6 +2,7 @@
 
 use super::{Outcome, Status};
 use crate::diagnostic::Code;
+use crate::lsp::serve;
 use clap::Args;
 
 /// Serve an editor: problems as you type, completion, hover and more
@@ -17,8 +18,7 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn run(&self) -> Outcome {
-        crate::lsp::serve()
-            .map_err(|error| Code::File.says(format!("the language server stopped: {error}")))?;
+        serve().map_err(|error| Code::File.says(format!("the language server stopped: {error}")))?;
         Ok(Status::Done)
     }
 }

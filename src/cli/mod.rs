@@ -16,12 +16,15 @@ mod publish;
 mod review;
 mod serve;
 mod show;
+mod status;
 mod test;
 mod versus;
 mod watch;
 
+use crate::project::use_threads;
 use clap::{Parser, Subcommand};
-use console::{Console, Failure, Status};
+use console::Console;
+use status::{Failure, Status};
 use std::process::ExitCode;
 
 /// A rules interpreter for tabletop game designers.
@@ -54,7 +57,7 @@ enum Command {
 /// Runs the `statwright` command with the arguments of this process.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
-    crate::project::use_threads();
+    use_threads();
     let mut console = Console::new();
     let outcome = match &cli.command {
         Command::Show(show) => show.run(&mut console),

@@ -4,7 +4,6 @@ use super::arguments::{Picks, Sources};
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::coverage::Usage;
 use crate::creature::Bestiary;
-use crate::diagnostic::Severity;
 use crate::project::snapshots::{Comparison, Snapshots};
 use crate::project::{Disk, Project};
 use crate::report::coverage::write_coverage;
@@ -90,12 +89,10 @@ impl Subjects {
         console.complain(bestiary.problems.iter().chain(&comparison.problems), None);
         for &member in &comparison.unreadable {
             let sheet = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0)).0;
-            let fatal = sheet.problems.iter().filter(|problem| problem.severity == Severity::Fatal);
+            let fatal = sheet.problems.iter().filter(|problem| problem.is_fatal());
             console.complain(fatal, Some(&sheet.creature.name));
         }
-        let mut omitted = String::new();
-        console.write_omitted(&mut omitted);
-        console.print_error(&omitted);
+        console.print_omitted();
         comparison.drop_stale()?;
         let is_whole = comparison.unreadable.is_empty() && comparison.problems.is_empty();
         Ok((comparison, if is_whole { Status::of_problems(&bestiary.problems) } else { Status::Failed }))

@@ -4,8 +4,9 @@ use super::arguments::{Sources, TextOrJson, assignments};
 use super::{Console, Failure, Outcome, Status};
 use crate::creature::Choices;
 use crate::eval::{MatchupResult, Verdict};
-use crate::report::{Summary, json, versus};
+use crate::report::{Ink, Summary, json, versus};
 use clap::Args;
+use std::collections::BTreeSet;
 
 /// Run the game's matchup rules for two creatures
 #[derive(Args)]
@@ -55,13 +56,13 @@ impl Versus {
                 out.push('\n');
             }
         }
-        for member in std::collections::BTreeSet::from([attacker, target])
+        for member in BTreeSet::from([attacker, target])
             .into_iter()
             .filter(|&member| bestiary.judge(member).0 != Verdict::Legal)
         {
             console.error_palette.write(
                 &mut remarks,
-                crate::report::Ink::Warning,
+                Ink::Warning,
                 &format!("{} is not legal; `statwright check` says why", bestiary.declared(member).name()),
             );
             remarks.push('\n');

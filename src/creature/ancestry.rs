@@ -4,7 +4,7 @@ use super::bestiary::Shelf;
 use super::bind::Binder;
 use super::block::Block;
 use super::inherit::merge_parts;
-use crate::diagnostic::{Code, Problem, quote};
+use crate::diagnostic::{Code, Problem, closest, quote};
 use crate::limits;
 use crate::rulebook::{CREATURE, Game};
 use crate::syntax::script::Entry;
@@ -190,7 +190,7 @@ impl<'s> Ancestry<'s> {
                 let problem = Code::UnknownName
                     .says(format!("no creature or archetype is called {}", quote(&name)))
                     .at(place());
-                Err(match crate::diagnostic::closest(&name, names.iter().map(|name| &**name)) {
+                Err(match closest(&name, names.iter().map(|name| &**name)) {
                     Some(meant) => problem.suggest(&name, [meant]),
                     None => problem.help("declare it in this file, or `import` the file that does"),
                 })

@@ -4,8 +4,9 @@ use super::ancestry::Ancestry;
 use super::bind::bind_inputs;
 use super::{Block, Creature, Declared, Script};
 use crate::diagnostic::{Code, Problem, quote};
+use crate::limits;
 use crate::rulebook::{CREATURE, Game};
-use crate::syntax::yaml::Key;
+use crate::syntax::Key;
 
 /// Scripts that may inherit from each other.
 #[derive(Default)]
@@ -15,6 +16,13 @@ pub struct Shelf {
     pub imports: Vec<Vec<usize>>,
     /// How many of the scripts were asked for. The rest are only imported.
     pub asked_for: usize,
+}
+
+impl Shelf {
+    /// One script, which imports nothing.
+    pub fn of(script: Script) -> Self {
+        Self { scripts: vec![script], imports: vec![Vec::new()], asked_for: 1 }
+    }
 }
 
 /// `--creature` and `--with`.
@@ -105,7 +113,7 @@ impl<'s> Bestiary<'s> {
         let inherited = line
             .iter()
             .flat_map(|&ancestor| &ancestry.ancestors[ancestor].problems)
-            .take(crate::limits::PROBLEMS_PRINTED);
+            .take(limits::PROBLEMS_PRINTED);
         problems.extend(
             inherited.map(|problem| {
                 problem.clone().label(own.place(own.head), format!("inherited by {}", own.name))
@@ -224,7 +232,7 @@ impl<'s> Bestiary<'s> {
                 ancestry.ancestors[known..]
                     .iter()
                     .flat_map(|ancestor| &ancestor.problems)
-                    .take(crate::limits::PROBLEMS_KEPT)
+                    .take(limits::PROBLEMS_KEPT)
                     .cloned(),
             );
         }

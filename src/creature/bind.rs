@@ -5,8 +5,8 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::{Definition, DefinitionId, Game, ScopeId, ScriptKey, Type};
 use crate::source::{Place, Span, trim_blanks};
+use crate::syntax::Key;
 use crate::syntax::script::{Entry, Form};
-use crate::syntax::yaml::Key;
 use crate::value::Value;
 use std::borrow::Cow;
 
@@ -214,7 +214,7 @@ pub(super) fn missing_inputs(
     has: impl Fn(usize) -> bool,
 ) -> impl Iterator<Item = Problem> {
     game.scopes[block.scope].required.iter().map(|&input| &game.definitions[input]).filter_map(move |input| {
-        let slots = input.keys.map_or(1, |keys| game.tables.rows_of(keys).len());
+        let slots = game.tables.group_size(input.keys);
         let slot = (input.slot..input.slot + slots).find(|&slot| !has(slot))?;
         let name = game.slot_name(block.scope, slot).replace('_', " ");
         let problem = Code::Missing

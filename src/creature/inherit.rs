@@ -3,6 +3,7 @@
 use super::bind::missing_inputs;
 use super::block::{Block, Given, Waiver};
 use crate::diagnostic::{Code, Problem, quote};
+use crate::limits;
 use crate::rulebook::{Game, ScopeId};
 use crate::source::{Place, name_hash, same_name};
 use smallvec::SmallVec;
@@ -110,10 +111,7 @@ pub(super) fn merge_parts(game: &Game, layers: &[&Block], problems: &mut Vec<Pro
             matches.retain(|position| {
                 removal.name.as_ref().is_none_or(|name| same_name(&part_at(inherited[*position]).name, name))
             });
-            if matches.is_empty()
-                && depth + 1 == layers.len()
-                && problems.len() < crate::limits::PROBLEMS_KEPT
-            {
+            if matches.is_empty() && depth + 1 == layers.len() && problems.len() < limits::PROBLEMS_KEPT {
                 let name = removal.name.as_deref().unwrap_or_default();
                 let problem = Code::UnknownName.says(format!(
                     "no such {} is inherited, so `without` removes nothing",

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, quote};
 use crate::rulebook::{Definition, Game, ScopeId, Type};
 use crate::source::{Span, title_case, trim_blanks};
 use crate::syntax::script::{Entry, Form};
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Number, Value};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
@@ -126,7 +126,7 @@ impl Binder<'_> {
                 .rev()
                 .find(|&taken| tables.find(table, text(taken)).is_some())
                 .unwrap_or(1),
-            Type::Number if words.len() > 1 && text(2).parse::<crate::value::Number>().is_ok() => 2,
+            Type::Number if words.len() > 1 && text(2).parse::<Number>().is_ok() => 2,
             _ => 1,
         };
         (taken, self.read(input, Cow::Borrowed(text(taken)), false, || entry.place(run(taken))))

@@ -4,11 +4,13 @@ use super::EXPECT_FAILED;
 use super::bind::{Binder, repeated, with_key_advice};
 use super::block::{Block, Expectation, Removal, Waiver};
 use crate::diagnostic::{Code, Problem, quote};
+use crate::limits;
 use crate::rulebook::{CREATURE, Scope, Type};
 use crate::source::{normal_name, same_name};
 use crate::syntax::script::{Entry, Form};
 use crate::value::Figure;
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 impl Binder<'_> {
     /// Reads an entry whose key is not one of the game's.
@@ -35,7 +37,7 @@ impl Binder<'_> {
         if !self.is_block(expect, || "stat: value".to_owned()) {
             return;
         }
-        for entry in expect.entries().take(crate::limits::PROBLEMS_KEPT + scope.stats.len()) {
+        for entry in expect.entries().take(limits::PROBLEMS_KEPT + scope.stats.len()) {
             let Some(stat) = scope.stat_names.get(entry.key()) else {
                 let problem = Code::UnknownName
                     .says(format!("{} is not a stat of a {}", quote(entry.key()), scope.name))
@@ -92,7 +94,7 @@ impl Binder<'_> {
             let problem = Code::UnknownName
                 .says(format!("{} is not the code of a check", quote(&written)))
                 .at(entry.place(entry.value_span()));
-            return Err(problem.suggest(&written, codes().collect::<std::collections::BTreeSet<_>>()));
+            return Err(problem.suggest(&written, codes().collect::<BTreeSet<_>>()));
         };
         let mut entries = entry.entries();
         match (entries.next(), entries.next()) {

@@ -105,6 +105,15 @@ impl Problem {
         self.help.as_deref().filter(|_| self.severity == Severity::Waived)
     }
 
+    /// `error[unknown-name]`
+    pub(crate) fn heading(&self) -> String {
+        format!("{}[{}]", self.severity.word(), self.code)
+    }
+
+    pub(crate) fn is_fatal(&self) -> bool {
+        self.severity == Severity::Fatal
+    }
+
     pub(crate) fn at(self, place: Place) -> Self {
         self.label(place, "")
     }
@@ -152,7 +161,7 @@ impl fmt::Display for Problem {
         if let Some(place) = self.place() {
             write!(f, "{place}: ")?;
         }
-        write!(f, "{}[{}]: {}", self.severity.word(), self.code, self.message)
+        write!(f, "{}: {}", self.heading(), self.message)
     }
 }
 

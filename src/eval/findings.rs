@@ -6,6 +6,7 @@ use crate::diagnostic::{Problem, Severity};
 use crate::rulebook::{CREATURE, Check, Expr};
 use crate::source::same_name;
 use crate::value::{Figure, Value};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::ops::AddAssign;
 
@@ -172,7 +173,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             }
             _ => None,
         };
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         self.findings.retain(|finding| repeats(finding).is_none_or(|key| seen.insert(key)));
     }
 

@@ -3,8 +3,8 @@
 use super::holder::Holder;
 use super::{Evaluator, NoTrace, Part};
 use crate::creature::{Block, Creature, bind_inputs};
-use crate::diagnostic::{Code, Problem, Problems, Severity, quote};
-use crate::syntax::yaml::Key;
+use crate::diagnostic::{Code, Problem, Problems, quote};
+use crate::syntax::Key;
 use crate::value::{Kind, Value};
 
 pub struct MatchupResult<'g> {
@@ -114,7 +114,7 @@ impl<'g> MatchupResult<'g> {
             Some((input.spoken_name(), evaluator.figure(value)?.to_string()))
         });
         let (inputs, problems) = (inputs.collect(), evaluator.problems());
-        if problems.iter().any(|problem| problem.severity == Severity::Fatal) {
+        if problems.iter().any(Problem::is_fatal) {
             return Err(Problems(problems));
         }
         let mut stats: Vec<_> = scope.stats.iter().collect();

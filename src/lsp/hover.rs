@@ -112,7 +112,7 @@ impl View<'_> {
 
     /// The cells that a row fills, as they are written.
     fn cells(&self, row: RowId) -> String {
-        let (tables, row) = (&self.game.tables, &self.game.tables.rows[row]);
+        let tables = &self.game.tables;
         let cell = |cell: usize| {
             let written = tables.cell_places[cell].as_ref()?.text();
             let (_, column, key) = tables.locate(cell);
@@ -120,7 +120,7 @@ impl View<'_> {
             let value = tables.figure(tables.cells[cell]).map_or(written.to_owned(), |it| it.to_string());
             Some(format!("{}{key}: {value}\n", column.name))
         };
-        (row.first_cell..row.first_cell + tables.tables[row.table].width).filter_map(cell).collect()
+        tables.cells_of(row).filter_map(cell).collect()
     }
 
     fn stat_block(&self, member: usize) -> Option<String> {

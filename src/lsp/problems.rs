@@ -70,7 +70,7 @@ impl Published {
 fn find(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<Problem>> {
     let (editing, choices) = (&workspace.editing, Choices::default());
     let bestiary = editing.project.bestiary(&choices);
-    let fatal = || bestiary.problems.iter().filter(|problem| problem.severity == Severity::Fatal);
+    let fatal = || bestiary.problems.iter().filter(|problem| problem.is_fatal());
     let mut found: BTreeMap<PathBuf, Vec<Problem>> = BTreeMap::new();
     for path in workspace.open.keys() {
         let script = editing.script_at(path).map(|script| &editing.project.scripts.shelf.scripts[script]);
@@ -145,7 +145,7 @@ fn anchor(mut problem: Problem, creature: Declared) -> Vec<Problem> {
         None => Label { place: creature.place(), text: String::new() },
     };
     let is_in_script = problem.place().is_some_and(|place| Scripts::is_script(Path::new(place.file())));
-    let in_parent = (is_in_script && problem.severity == Severity::Fatal).then(|| problem.clone());
+    let in_parent = (is_in_script && problem.is_fatal()).then(|| problem.clone());
     problem.labels.insert(0, label);
     in_parent.into_iter().chain([Problem { replacement: None, ..problem }]).collect()
 }

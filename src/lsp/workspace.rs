@@ -2,7 +2,8 @@
 
 use super::positions::{offset, path, range, uri};
 use crate::analysis::vocabulary::{Surroundings, Vocabulary};
-use crate::project::{Buffers, Disk, Editing, Files, Scripts, absolute, unpack_built_in};
+use crate::limits;
+use crate::project::{Buffers, Disk, Editing, Files, Scripts, absolute, file_name, unpack_built_in};
 use crate::rulebook::{Folder, Game};
 use crate::source::{Place, Source};
 use crate::syntax::format::Language;
@@ -41,9 +42,7 @@ impl Workspace {
     }
 
     pub fn set(&mut self, uri: Uri, version: i32, text: String) {
-        let is_ours = |path: &PathBuf| {
-            Scripts::is_script(path) || Folder::holds(&path.file_name().unwrap_or_default().to_string_lossy())
-        };
+        let is_ours = |path: &PathBuf| Scripts::is_script(path) || Folder::holds(&file_name(path));
         if let Some(path) = Self::path_of(&uri).filter(is_ours) {
             self.buffers.set(&path, text);
             self.open.insert(path, (uri, version));
@@ -66,7 +65,7 @@ impl Workspace {
         let path = Self::path_of(uri).filter(|path| self.open.contains_key(path))?;
         let source = match self.editing.script_at(&path) {
             Some(script) => Arc::clone(&self.editing.project.scripts.shelf.scripts[script].source),
-            None => self.buffers.read(&path, crate::limits::YAML_BYTES).ok()?,
+            None => self.buffers.read(&path, limits::YAML_BYTES).ok()?,
         };
         Some((path, source))
     }

@@ -1,7 +1,8 @@
 //! Texts that are being edited, laid over the files that are saved.
 
 use super::Files;
-use super::files::{absolute, shown, too_large};
+use super::files::too_large;
+use super::paths::{absolute, shown};
 use crate::diagnostic::Problem;
 use crate::source::Source;
 use std::collections::BTreeMap;

@@ -1,8 +1,8 @@
 //! A project that is read again at every keystroke, and loads its games only when they have changed.
 
-use super::files::{absolute, relative};
 use super::games::{Loader, Location};
-use super::{Files, Games, Project, RuleOptions, Scripts, built_in};
+use super::paths::{absolute, relative};
+use super::{Files, Games, Project, RuleOptions, Scripts, built_in, locked};
 use crate::diagnostic::Problem;
 use crate::rulebook::{Folder, Game};
 use crate::source::{Place, Source, Span};
@@ -39,7 +39,7 @@ impl Editing {
             paths.map(relative).partition(|path| Scripts::is_script(path));
         let mut scripts = Scripts::read(files, &script_paths);
         // An editor has other programs' files open too.
-        let is_game = |folder: &&Path| files.list(folder).iter().any(|name| Folder::is_manifest(name));
+        let is_game = |folder: &&Path| files.is_game(folder);
         scripts.game_folders =
             others.iter().filter_map(|path| path.parent().filter(is_game)).map(Path::to_owned).collect();
         let is_current = wishes(&scripts) == wishes(&self.project.scripts)
@@ -146,9 +146,7 @@ impl Sighting {
 
 impl Watched<'_> {
     fn note(&self, sighting: Sighting) {
-        if let Ok(mut sightings) = self.1.lock() {
-            sightings.push(sighting);
-        }
+        locked(&self.1).push(sighting);
     }
 }
 

@@ -1,11 +1,13 @@
 //! Reading and writing files.
 
+use super::paths::shown;
 use crate::diagnostic::{Code, Problem};
+use crate::rulebook::Folder;
 use crate::source::{Place, Source, Span};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 /// Where texts come from: the disk, an editor's buffers, or an old revision.
@@ -15,6 +17,11 @@ pub trait Files: Sync {
 
     /// The names of the files and folders in a folder, sorted. There are none if it does not exist.
     fn list(&self, folder: &Path) -> Vec<String>;
+
+    /// Whether a folder has a `game.yaml`.
+    fn is_game(&self, folder: &Path) -> bool {
+        self.list(folder).iter().any(|name| Folder::is_manifest(name))
+    }
 }
 
 pub struct Disk;
@@ -119,35 +126,4 @@ pub fn file_problem(verb: &str, path: &Path, error: &io::Error) -> Problem {
         said.split(" (os error").next().unwrap_or_default()
     };
     Code::File.says(format!("cannot {verb} {}: {reason}", shown(path)))
-}
-
-/// The path without `.`, and with each `..` taken back where that can be done by reading it.
-pub fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => drop(tidy.pop()),
-            _ => tidy.push(component),
-        }
-    }
-    tidy
-}
-
-/// The path from the root.
-pub fn absolute(path: &Path) -> PathBuf {
-    static CURRENT: std::sync::LazyLock<PathBuf> =
-        std::sync::LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-    tidy(&CURRENT.join(path))
-}
-
-/// The path from the current folder, if it is inside that.
-pub fn relative(path: &Path) -> PathBuf {
-    path.strip_prefix(absolute(Path::new(""))).unwrap_or(path).to_owned()
-}
-
-/// A path as messages write it, the same on every system.
-pub fn shown(path: &Path) -> String {
-    let shown = tidy(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    if shown.is_empty() { ".".to_owned() } else { shown }
 }

@@ -1,13 +1,14 @@
 //! Finds the files that the formatter knows, and writes them back in their own encodings.
 
-use super::files::{file_problem, rewrite, shown};
+use super::files::{file_problem, rewrite};
+use super::paths::shown;
 use super::scripts::walk;
 use super::{Disk, Files};
 use crate::diagnostic::{Code, Problem};
 use crate::limits;
-use crate::rulebook::Folder;
 use crate::source::Source;
 use crate::syntax::format::Language;
+use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,8 +22,7 @@ pub struct Unformatted {
 /// The scripts and rules files at these paths or under them, each once.
 pub fn formattable(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<PathBuf> {
     // Other programs have `.rules` files too, so a search takes only those of a game.
-    let is_in_game =
-        |path: &Path| Disk.list(path.parent().unwrap_or(path)).iter().any(|name| Folder::is_manifest(name));
+    let is_in_game = |path: &Path| Disk.is_game(path.parent().unwrap_or(path));
     let mut found = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -38,7 +38,7 @@ pub fn formattable(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<PathBu
             problems.push(Code::File.says(format!("there are no scripts or rules files in {}", shown(path))));
         }
     }
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     found.retain(|path| seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())));
     found
 }

@@ -1,12 +1,11 @@
-//! Finds the game that each script uses, and loads each game once.
+//! Loads the game that each script uses, with all that it extends, and each game only once.
 
-use super::files::{absolute, relative, shown};
+use super::paths::{absolute, file_name, relative, shown};
 use super::{Files, Scripts, built_in};
 use crate::diagnostic::{Code, Problem, Problems, quote};
 use crate::limits;
 use crate::rulebook::{Folder, Game, Tweak};
-use crate::source::same_name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
 /// `--rules`, `--set` and `--ruling`.
@@ -39,6 +38,13 @@ pub enum Location {
     BuiltIn(&'static str),
 }
 
+impl RuleOptions {
+    /// With no `--set` or `--ruling`.
+    pub fn untweaked(folder: Option<PathBuf>) -> Self {
+        Self { folder, tweaks: Vec::new() }
+    }
+}
+
 impl Games {
     pub fn load(files: &dyn Files, scripts: &Scripts, options: &RuleOptions) -> Self {
         let mut loader = Loader::new(files, options);
@@ -54,7 +60,7 @@ impl Games {
         }
         for folder in &scripts.game_folders {
             // With `--rules`, the copy of a game that stands beside the scripts is not the one in use.
-            let name = absolute(folder).file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let name = file_name(&absolute(folder)).into_owned();
             let chosen = options.folder.as_ref().and_then(|rules| loader.in_or_at(&absolute(rules), &name));
             loader.load(Location::Folder(chosen.unwrap_or_else(|| absolute(folder))));
         }
@@ -69,7 +75,7 @@ impl Games {
         options: &RuleOptions,
     ) -> Result<Game, Problems> {
         let mut loader = Loader::new(files, options);
-        if name.contains(['/', '\\', '.']) && loader.is_game(&from.join(name)) {
+        if name.contains(['/', '\\', '.']) && files.is_game(&from.join(name)) {
             loader.load(Location::Folder(absolute(&from.join(name))));
         } else {
             loader.load_named(name, from, |problem| problem);
@@ -97,8 +103,8 @@ impl Games {
 }
 
 pub(super) struct Loader<'a> {
-    files: &'a dyn Files,
-    options: &'a RuleOptions,
+    pub files: &'a dyn Files,
+    pub options: &'a RuleOptions,
     games: Games,
     /// For each tweak, whether a game took it, and else why not.
     tweaks: Vec<(bool, Option<Problem>)>,
@@ -130,7 +136,7 @@ impl<'a> Loader<'a> {
             self.games.loaded.iter_mut().for_each(|loaded| loaded.game = None);
         }
         // House rules meet their parent's problems again.
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         self.games.problems.extend(fatal);
         self.games
             .problems
@@ -220,7 +226,7 @@ impl<'a> Loader<'a> {
             Location::BuiltIn(name) => return Ok(built_in::folder(name)),
             Location::Folder(path) => path,
         };
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = file_name(path).into_owned();
         let (mut folder, mut problems) =
             (Folder { name, origin: shown(&relative(path)), files: Vec::new() }, Vec::new());
         for file_name in self.files.list(path).into_iter().filter(|file_name| Folder::holds(file_name)) {
@@ -235,72 +241,5 @@ impl<'a> Loader<'a> {
             }
         }
         if problems.is_empty() { Ok(folder) } else { Err(problems) }
-    }
-
-    /// House rules look beside themselves before they look further up.
-    fn find_parent(
-        &self,
-        name: &str,
-        child: &Path,
-        place: impl FnOnce(Problem) -> Problem,
-    ) -> Result<Location, Problem> {
-        let beside = child.parent().unwrap_or(child);
-        let chosen = self.options.folder.as_ref().and_then(|folder| self.in_or_at(&absolute(folder), name));
-        chosen
-            .or_else(|| self.within(beside, name))
-            .map_or_else(|| self.find(name, beside, place), |folder| Ok(Location::Folder(folder)))
-    }
-
-    pub(super) fn find(
-        &self,
-        name: &str,
-        from: &Path,
-        place: impl FnOnce(Problem) -> Problem,
-    ) -> Result<Location, Problem> {
-        let chosen = self.options.folder.as_deref().map(absolute);
-        let nearest = || {
-            from.ancestors()
-                .find_map(|folder| self.within(&folder.join("rules"), name).or_else(|| self.at(folder, name)))
-        };
-        let found = chosen.as_ref().and_then(|folder| self.in_or_at(folder, name)).or_else(nearest);
-        found.map(Location::Folder).or_else(|| built_in::find(name).map(Location::BuiltIn)).ok_or_else(|| {
-            place(Code::UnknownName.says(format!("there is no game called {}", quote(name))))
-                .suggest(name, self.names_near(from))
-        })
-    }
-
-    /// The games that a script in this folder could use.
-    pub(super) fn names_near(&self, from: &Path) -> std::collections::BTreeSet<String> {
-        let chosen = self.options.folder.as_deref().map(absolute);
-        let shelves = chosen.into_iter().chain(from.ancestors().map(|folder| folder.join("rules")));
-        let near = shelves.flat_map(|shelf| {
-            self.files.list(&shelf).into_iter().filter(move |name| self.is_game(&shelf.join(name)))
-        });
-        near.chain(built_in::names().map(str::to_owned)).collect()
-    }
-
-    fn in_or_at(&self, folder: &Path, name: &str) -> Option<PathBuf> {
-        self.within(folder, name).or_else(|| self.at(folder, name))
-    }
-
-    /// A game's folder in a folder of games. One that lacks `game.yaml` is found, and then reported.
-    fn within(&self, shelf: &Path, name: &str) -> Option<PathBuf> {
-        let mut alike = self
-            .files
-            .list(shelf)
-            .into_iter()
-            .filter(|entry| same_name(entry, name))
-            .map(|entry| shelf.join(entry));
-        alike.find(|folder| self.files.list(folder).iter().any(|file| Folder::holds(file)))
-    }
-
-    /// The folder itself, if it is this game.
-    fn at(&self, folder: &Path, name: &str) -> Option<PathBuf> {
-        (same_name(&folder.file_name()?.to_string_lossy(), name) && self.is_game(folder))
-            .then(|| folder.to_owned())
-    }
-
-    fn is_game(&self, folder: &Path) -> bool {
-        self.files.list(folder).iter().any(|file| Folder::is_manifest(file))
     }
 }

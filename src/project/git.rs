@@ -1,7 +1,8 @@
 //! The files of a git revision, read through the `git` program. The work tree is never touched.
 
-use super::files::{absolute, decode, relative, shown, too_large};
-use super::{Disk, Files};
+use super::files::{decode, too_large};
+use super::paths::{absolute, real, relative, shown};
+use super::{Disk, Files, locked};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::source::Source;
 use rustc_hash::FxHashMap;
@@ -9,7 +10,7 @@ use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// Paths inside the repository are read as they were at the revision. All others are read from the disk.
 pub struct Revision {
@@ -83,7 +84,7 @@ impl Revision {
     }
 
     fn contents(&self, id: &str, size: usize) -> Option<Vec<u8>> {
-        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reader = locked(&self.reader);
         if reader.is_none() {
             let mut command = command(&self.root, &["cat-file", "--batch"]);
             *reader = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok();
@@ -101,7 +102,7 @@ impl Revision {
     }
 
     fn listing(&self, folder: &Object) -> Arc<Listing> {
-        let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut folders = locked(&self.folders);
         let listing = folders.entry(folder.id.clone()).or_insert_with(|| {
             let listed =
                 folder.size.is_none().then(|| git(&self.root, &["ls-tree", "-z", "-l", &folder.id]).ok());
@@ -183,20 +184,4 @@ fn entry(line: &str) -> Option<(String, Object)> {
     let (facts, name) = line.split_once('\t')?;
     let [mode, _, id, size] = facts.split_whitespace().collect::<Vec<_>>()[..] else { return None };
     Some((name.to_owned(), Object { id: id.to_owned(), size: size.parse().ok(), is_link: mode == "120000" }))
-}
-
-/// The path with today's links followed, as far as it exists.
-fn real(path: &Path) -> PathBuf {
-    let path = absolute(path);
-    let followed = path.ancestors().find_map(|start| {
-        Some(
-            start
-                .canonicalize()
-                .ok()?
-                .components()
-                .chain(path.strip_prefix(start).ok()?.components())
-                .collect(),
-        )
-    });
-    followed.unwrap_or(path)
 }

@@ -1,7 +1,8 @@
 //! Starts a project.
 
-use super::files::{absolute, shown, write_new};
+use super::files::write_new;
 use super::games::{Loader, Location};
+use super::paths::{absolute, file_name, shown};
 use super::{Disk, RuleOptions, built_in};
 use crate::diagnostic::{Code, Problems, quote};
 use crate::source::{same_name, title_case};
@@ -86,7 +87,7 @@ pub(super) fn overlay_files(name: &str, parent: &str) -> Result<Vec<(String, Str
 
 /// A new game is called as its project's folder is, in words that are safe after `use`.
 fn name_after(folder: &Path) -> String {
-    let called = absolute(folder).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let called = file_name(&absolute(folder)).to_lowercase();
     let words: Vec<&str> = called.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
     if words.is_empty() { "my-game".to_owned() } else { words.join("-") }
 }

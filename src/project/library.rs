@@ -1,6 +1,7 @@
 //! The short way in for other programs: a game, a script, and the sheets.
 
 use super::games::Location;
+use super::paths::absolute;
 use super::{Disk, Games, RuleOptions, built_in};
 use crate::creature::{Bestiary, Choices, Script, Shelf};
 use crate::diagnostic::{Code, Problems, quote};
@@ -26,11 +27,7 @@ impl Game {
 
     /// The game in a folder, with any that it extends.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Problems> {
-        Games::load_at(
-            &Disk,
-            Location::Folder(super::files::absolute(folder.as_ref())),
-            &RuleOptions::default(),
-        )
+        Games::load_at(&Disk, Location::Folder(absolute(folder.as_ref())), &RuleOptions::default())
     }
 
     /// A sheet for each creature of a script, which must `use` this game or one that it extends.
@@ -46,8 +43,7 @@ impl Game {
         script.problems.extend(script.imports.iter().map(|import| {
             Code::File.says("a script in memory cannot import files").at(import.place.clone())
         }));
-        let (shelf, choices) =
-            (Shelf { scripts: vec![script], imports: vec![Vec::new()], asked_for: 1 }, Choices::default());
+        let (shelf, choices) = (Shelf::of(script), Choices::default());
         let bestiary = Bestiary::new(&shelf, &[Some(self)], &[Some(0)], &choices);
         if !bestiary.problems.is_empty() {
             return Err(Problems(bestiary.problems));

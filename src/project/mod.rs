@@ -1,4 +1,4 @@
-//! The outside world: finding, reading and writing files, and threads. Knows no terminal.
+//! The outside world: finding, reading and writing files; git, snapshots and threads. Knows no terminal.
 
 mod buffers;
 mod built_in;
@@ -9,7 +9,9 @@ mod games;
 mod git;
 mod init;
 mod library;
+mod paths;
 mod scripts;
+mod search;
 pub mod snapshots;
 mod threads;
 #[cfg(feature = "bench")]
@@ -20,10 +22,11 @@ pub mod workspace;
 
 pub use buffers::Buffers;
 pub use editing::{Editing, unpack_built_in};
-pub use files::{Disk, Files, absolute, file_problem, shown};
+pub use files::{Disk, Files, file_problem};
 pub use formatting::{Unformatted, formattable};
 pub use games::{Games, RuleOptions};
 pub use init::{Start, init};
+pub use paths::{absolute, file_name, shown};
 pub use scripts::Scripts;
 pub use threads::{Advance, THREAD_STACK, in_order, locked, use_threads};
 pub use versions::{Past, Versions};

@@ -1,7 +1,7 @@
 //! Finds scripts, and those that they import.
 
 use super::Files;
-use super::files::{absolute, shown, tidy};
+use super::paths::{absolute, file_name, shown, tidy};
 use crate::creature::{Script, Shelf};
 use crate::diagnostic::{Code, Problem};
 use crate::limits;
@@ -58,10 +58,9 @@ impl Scripts {
     }
 
     fn search(&mut self, path: &Path, found: &mut Vec<PathBuf>) {
-        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let folder = |path: &Path| path.parent().unwrap_or(path).to_owned();
         if !path.is_dir() {
-            return if Folder::holds(&name(path)) && path.exists() {
+            return if Folder::holds(&file_name(path)) && path.exists() {
                 self.game_folders.push(folder(path))
             } else {
                 found.push(path.to_owned())
@@ -71,7 +70,7 @@ impl Scripts {
         for file in walk(path, &mut self.problems) {
             if Self::is_script(&file) {
                 found.push(file);
-            } else if Folder::is_manifest(&name(&file)) {
+            } else if Folder::is_manifest(&file_name(&file)) {
                 self.game_folders.push(folder(&file));
             }
         }

@@ -1,4 +1,4 @@
-//! Spreads creatures over threads, and keeps their order.
+//! Spreads creatures over threads, and keeps their order. Also locks what the threads share.
 
 use rayon::prelude::*;
 use std::ops::Range;

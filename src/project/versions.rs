@@ -1,8 +1,8 @@
 //! One set of scripts, with an old and a new version of the rules.
 
-use super::files::{absolute, relative, shown};
 use super::games::{LoadedGame, Location};
 use super::git::Revision;
+use super::paths::{absolute, file_name, relative, shown};
 use super::{Files, Games, RuleOptions, Scripts};
 use crate::diagnostic::{Code, Problem, Severity, quote};
 use std::path::{Path, PathBuf};
@@ -37,7 +37,7 @@ impl Versions {
             scripts.game_folders.retain(|folder| !absolute(folder).starts_with(absolute(old)));
         }
         let new = Games::load(files, &scripts, options);
-        let untweaked = RuleOptions { folder: options.folder.clone(), tweaks: Vec::new() };
+        let untweaked = RuleOptions::untweaked(options.folder.clone());
         let mut versions = Self { scripts, old: Games::default(), new };
         match past {
             Past::Revision(name) => versions.load_revision(name, &untweaked)?,
@@ -56,7 +56,7 @@ impl Versions {
         folders.sort();
         folders.dedup();
         for folder in folders {
-            let game = folder.file_name().unwrap_or_default().to_string_lossy();
+            let game = file_name(folder);
             let stand_in =
                 self.old.iter().find(|old| old.builds_on(&game)).map(|old| old.origin().to_owned());
             let folder_name = shown(&relative(folder));
@@ -76,11 +76,7 @@ impl Versions {
     }
 
     fn load_folder(&mut self, files: &dyn Files, folder: &Path, has_tweaks: bool) -> Result<(), Problem> {
-        self.old = Games::load(
-            files,
-            &self.scripts,
-            &RuleOptions { folder: Some(folder.to_owned()), tweaks: Vec::new() },
-        );
+        self.old = Games::load(files, &self.scripts, &RuleOptions::untweaked(Some(folder.to_owned())));
         let is_inside =
             |loaded: &&LoadedGame| folders_of(loaded).any(|own| own.starts_with(absolute(folder)));
         let (inside, elsewhere): (Vec<_>, Vec<_>) = self.old.loaded.iter().partition(is_inside);

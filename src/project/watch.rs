@@ -3,7 +3,7 @@
 //! It watches folders, not files, because an editor saves by putting a new file in place of the old.
 //! Reading through it watches each folder before the reading, so that no change can slip between the two.
 
-use super::files::absolute;
+use super::paths::{absolute, file_name};
 use super::scripts::entries;
 use super::{Disk, Files, Scripts, locked};
 use crate::diagnostic::{Code, Problem};
@@ -68,7 +68,7 @@ impl Watcher {
         }
         let (watched, mut matters) = (&mut locked(&self.folders).watched, false);
         for path in &event.paths {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let name = file_name(path);
             let is_read = Scripts::is_script(path) || Folder::holds(&name) || path.is_dir();
             // A folder that was replaced has lost its watch, as have those inside it.
             if watched.contains(path) {

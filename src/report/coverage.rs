@@ -1,6 +1,6 @@
 //! What no creature exercises, as text.
 
-use super::text::width;
+use super::text::{padded, width};
 use super::{Ink, Palette, counted};
 use crate::analysis::coverage::Coverage;
 
@@ -23,8 +23,7 @@ pub fn write_coverage(out: &mut String, game: &str, coverage: &Coverage, palette
         out.push('\n');
         let widest = share.gaps.iter().map(|(name, _)| width(name)).max().unwrap_or(0).min(WIDEST_NAME);
         for (name, place) in &share.gaps {
-            let padding = widest.saturating_sub(width(name));
-            palette.write(out, Ink::Plain, &format!("  {name}{:padding$}  ", ""));
+            palette.write(out, Ink::Plain, &format!("  {}  ", padded(name, widest)));
             palette.write(out, Ink::Faint, &place.to_string());
             out.push('\n');
         }

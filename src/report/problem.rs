@@ -21,8 +21,7 @@ const LINES_BRIDGED: usize = 2;
 
 /// `subject` names the creature, where the output around the problem does not.
 pub fn write_problem(out: &mut String, problem: &Problem, subject: Option<&str>, palette: Palette) {
-    let head = format!("{}[{}]", problem.severity.word(), problem.code);
-    palette.write(out, problem.severity.into(), &head);
+    palette.write(out, problem.severity.into(), &problem.heading());
     out.push_str(": ");
     let subject = subject.filter(|name| !name.is_empty()).map(|name| format!("{name}: ")).unwrap_or_default();
     palette.write(out, Ink::Strong, &format!("{subject}{}", problem.message));

@@ -34,11 +34,8 @@ pub fn snapshot_text(sheet: &Sheet, block: &StatBlock) -> String {
         &mut out,
         format_args!("verdict: {}", if sheet.verdict == Verdict::Legal { "legal" } else { "illegal" }),
     );
-    let mut problems: Vec<String> = sheet
-        .problems
-        .iter()
-        .map(|problem| format!("{}[{}]: {}", problem.severity.word(), problem.code, problem.message))
-        .collect();
+    let mut problems: Vec<String> =
+        sheet.problems.iter().map(|problem| format!("{}: {}", problem.heading(), problem.message)).collect();
     problems.sort();
     problems.iter().for_each(|problem| line(&mut out, format_args!("{problem}")));
     out.push('\n');

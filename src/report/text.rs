@@ -41,6 +41,11 @@ pub fn width(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { printable(text).width() }
 }
 
+/// The text, with spaces after it to fill this many columns.
+pub fn padded(text: &str, room: usize) -> String {
+    format!("{text}{}", " ".repeat(room.saturating_sub(width(text))))
+}
+
 /// Text that wraps at the right edge.
 struct Page<'a> {
     out: &'a mut String,

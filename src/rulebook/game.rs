@@ -1,5 +1,6 @@
 //! A compiled game.
 
+use super::declare::{fill_pattern, stat_key};
 use super::{Definition, DefinitionId, Expr, Layout, Loop, Ruling, Scope, ScopeId, Tables};
 use crate::diagnostic::Severity;
 use crate::source::{NameMap, Place, same_name};
@@ -109,9 +110,7 @@ impl Game {
         let definition = &self.definitions[scope.slots[slot].definition];
         match scope.slots[slot].row.map(|row| &self.tables.rows[row].name) {
             None => definition.name.clone(),
-            Some(row) if definition.name.contains('{') => {
-                super::declare::stat_key(&super::declare::fill_pattern(&definition.name, row))
-            }
+            Some(row) if definition.name.contains('{') => stat_key(&fill_pattern(&definition.name, row)),
             Some(row) => format!("{}.{row}", definition.name),
         }
     }

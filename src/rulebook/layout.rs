@@ -2,7 +2,7 @@
 
 use super::compile::{Compiler, Local};
 use super::declare::fill_pattern;
-use super::{CREATURE, Expr, Loop, Named, Op, Over, ScopeId, Type};
+use super::{CREATURE, Expr, Fold, Items, Loop, Named, Op, Over, ScopeId, Type};
 use crate::diagnostic::{Code, quote};
 use crate::source::{Source, Span, title_case};
 use crate::syntax::formula::{Name, Shape};
@@ -166,12 +166,12 @@ fn part_line(compiler: &Compiler, part: ScopeId) -> Line {
         let label = Op::Words(format!("{} ", stat.key.replace('_', " ")).into());
         expr(Op::Text(vec![expr(label), expr(Op::SlotOf(Box::new(expr(Op::Local(0))), stat.slot))]))
     });
-    let join = |items| expr(Op::Fold(super::Fold::Join(", ".into()), items));
+    let join = |items| expr(Op::Fold(Fold::Join(", ".into()), items));
     let inner_parts = compiler.game.scopes[part].parts.iter().map(|&inner| {
         let each = Loop { over: Over::Parts(expr(Op::Local(0)), inner), filter: None };
-        join(super::Items::Each(Box::new(each), Box::new(expr(Op::Local(1)))))
+        join(Items::Each(Box::new(each), Box::new(expr(Op::Local(1)))))
     });
-    let joined = join(super::Items::Listed(stats.chain(inner_parts).collect()));
+    let joined = join(Items::Listed(stats.chain(inner_parts).collect()));
     Line {
         value: expr(Op::Otherwise(Box::new([joined, expr(Op::Text(Vec::new()))]))),
         label: Some(expr(Op::Local(0))),

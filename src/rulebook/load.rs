@@ -6,21 +6,13 @@ use super::overlay::overlay;
 use super::rulings::WrittenRulings;
 use super::specialise::specialise;
 use super::tables::{self, WrittenRows};
-use super::{Folder, Game};
-use crate::diagnostic::{Code, Problem, Severity, quote};
-use crate::source::{NameMap, Place, Source, Span, normal_name, same_name};
+use super::{Folder, Game, Tweak};
+use crate::diagnostic::{Code, Problem, closest, quote};
+use crate::source::{NameMap, Place, Span, normal_name, same_name};
 use crate::syntax::rules::{Category, Change, Content, Declaration, Field};
-use crate::syntax::yaml::{self, Key, Node};
+use crate::syntax::yaml::Node;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-
-/// A change to a game for one run.
-#[derive(Clone, Debug)]
-pub struct Tweak {
-    is_ruling: bool,
-    name: Key,
-    value: Key,
-}
 
 /// What came of loading a game.
 pub struct Loaded {
@@ -31,50 +23,7 @@ pub struct Loaded {
     pub misses: Vec<Option<Problem>>,
 }
 
-type DeclaredTable<'d> = (&'d Declaration, &'d [Field], WrittenRows);
-
-impl Tweak {
-    /// `sizes.Large.health=2`
-    pub fn cell(argument: &str) -> Result<Self, Problem> {
-        Key::assignment("--set", argument, "sizes.Large.health=2").map(|(name, value)| Self {
-            is_ruling: false,
-            name,
-            value,
-        })
-    }
-
-    /// `power rounding=up`
-    pub fn ruling(argument: &str) -> Result<Self, Problem> {
-        Key::assignment("--ruling", argument, "\"power rounding=up\"").map(|(name, value)| Self {
-            is_ruling: true,
-            name,
-            value,
-        })
-    }
-
-    fn apply(&self, tables: &mut [DeclaredTable], rulings: &mut WrittenRulings) -> Result<(), Problem> {
-        if self.is_ruling {
-            return rulings.answer(&self.name, self.value.clone());
-        }
-        let (table, path) = self.name.split_at_dot();
-        let Some(found) = tables.iter().position(|(declaration, ..)| table.is(&declaration.name.text)) else {
-            let problem =
-                Code::UnknownName.says(format!("{} is not a table", quote(&table.text))).at(table.place);
-            return Err(
-                problem.suggest(&table.text, tables.iter().map(|(declaration, ..)| &declaration.name.text))
-            );
-        };
-        let (declaration, fields, rows) = &mut tables[found];
-        let scalar =
-            |key: &Key| Node { content: yaml::Content::Scalar(key.text.clone()), place: key.place.clone() };
-        let value = match self.value.text.chars().next() {
-            None => Node { content: yaml::Content::Empty, place: self.value.place.clone() },
-            Some('[') => Node::parse(&Source::new("--set", &self.value.text))?,
-            Some(_) => scalar(&self.value),
-        };
-        rows.set(&declaration.name.text, fields, &path.unwrap_or(table), value)
-    }
-}
+pub(super) type DeclaredTable<'d> = (&'d Declaration, &'d [Field], WrittenRows);
 
 impl Game {
     /// Checks and compiles a game. The published game comes first, then each overlay.
@@ -96,7 +45,7 @@ impl Game {
         problems.dedup_by(|a, b| {
             a.to_string() == b.to_string() && a.place().map(|it| it.span) == b.place().map(|it| it.span)
         });
-        let mut game = game.filter(|_| problems.iter().all(|problem| problem.severity != Severity::Fatal));
+        let mut game = game.filter(|_| problems.iter().all(|problem| !problem.is_fatal()));
         game.iter_mut().for_each(specialise);
         Loaded { game, problems, misses }
     }
@@ -230,10 +179,8 @@ impl Loader {
                 let problem = Code::UnknownName
                     .says(format!("no rules file declares a table called {}", quote(name)))
                     .at(start);
-                let meant = crate::diagnostic::closest(
-                    name,
-                    tables.iter().map(|(table, ..)| &*table.name.text).chain(["rulings"]),
-                );
+                let meant =
+                    closest(name, tables.iter().map(|(table, ..)| &*table.name.text).chain(["rulings"]));
                 self.problems.push(problem.help(match meant {
                     Some(meant) => format!("did you mean to call this file {meant}.yaml?"),
                     None => format!(

@@ -3,6 +3,7 @@
 
 mod compile;
 mod declare;
+mod entries;
 mod expr;
 mod folder;
 mod game;
@@ -13,16 +14,18 @@ mod rulings;
 mod scope;
 mod specialise;
 mod tables;
+mod tweak;
 mod types;
 
 pub use compile::{FUNCTIONS, Probe};
+pub use declare::stat_key;
 pub use expr::{Builtin, Expr, Fold, Items, Loop, Op, Over};
 pub use folder::Folder;
 pub use game::{Check, Game, PriceList, Spot, SpotTarget};
 pub use layout::{Layout, Line};
-pub use load::Tweak;
 pub use rulings::Ruling;
 pub use scope::{CREATURE, Definition, DefinitionId, Named, Role, Scope, ScopeId, ScriptKey, Stat};
 pub use specialise::Plan;
 pub use tables::{CellId, Column, RowId, TableId, Tables, row_key};
+pub use tweak::Tweak;
 pub use types::Type;

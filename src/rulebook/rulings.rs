@@ -1,10 +1,11 @@
 //! Rulings: the questions that a rule text leaves open, and their answers.
 
-use super::folder::{entries_of, read_keys, text_of, texts_of};
+use super::entries::{entries_of, read_keys, text_of, texts_of};
 use super::{Tables, Type};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::source::{NameMap, Place};
-use crate::syntax::yaml::{Content, Key, Node};
+use crate::syntax::Key;
+use crate::syntax::yaml::{Content, Node};
 use crate::value::{Dice, Number, Value, parse_flag};
 
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! A syntax error of rules or a formula, in a designer's words.
 
 use super::grammar::{Rule, starts_declaration};
+use super::habits;
 use crate::diagnostic::{Code, Problem, closest, quote};
 use crate::source::{Place, Span};
 
@@ -28,7 +29,7 @@ pub fn explain(rules: &[Rule], parsed: Place, offset: usize) -> Problem {
             .at(at(&found[..0]));
     }
     let problem = Code::Syntax.says(format!("expected {expected}, and found {}", quote(found))).at(at(found));
-    if let Some(advice) = super::habits::advice(before, rest) {
+    if let Some(advice) = habits::advice(before, rest) {
         return problem.help(advice);
     }
     let follows_word = before.trim_end_matches(' ').ends_with(char::is_alphabetic);

@@ -2,6 +2,7 @@
 
 use super::formula::{Call, Each, Formula, Name, Shape, TextPiece, Wording};
 use super::grammar::{Children, Rule, Tree, parse, too_deep, with_room};
+use super::habits;
 use super::words::unescape;
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
@@ -292,9 +293,7 @@ impl<'s> Reader<'s> {
     fn refuse_thousands(&self, arguments: &[Formula]) -> Read<()> {
         for pair in arguments.windows(2).filter(|pair| pair[0].span.end + 1 == pair[1].span.start) {
             let [first, second] = [pair[0].span, pair[1].span].map(|span| self.source.slice(span));
-            if super::habits::splits_thousands(first, second)
-                && (arguments.len() > 2 || second.starts_with('0'))
-            {
+            if habits::splits_thousands(first, second) && (arguments.len() > 2 || second.starts_with('0')) {
                 let comma = Span { start: pair[0].span.end, end: pair[1].span.start };
                 return Err(Code::Syntax
                     .says("this comma could stand between thousands, or between two values")

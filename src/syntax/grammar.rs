@@ -1,7 +1,7 @@
 //! The parser of rules and formulas.
 
+use super::expectation;
 use crate::diagnostic::{Code, Problem};
-use crate::limits;
 use crate::source::{Place, Source, Span};
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
@@ -35,7 +35,7 @@ pub fn parse(rule: Rule, source: &Arc<Source>, span: Span) -> Result<Tree<'_>, P
     let ErrorVariant::ParsingError { positives, .. } = error.variant else {
         return Err(too_deep(Place::new(source, Span { start: span.start, end: span.start })));
     };
-    Err(super::expectation::explain(&positives, Place::new(source, span), offset))
+    Err(expectation::explain(&positives, Place::new(source, span), offset))
 }
 
 /// Whether a text opens with one of the words that start a declaration.
@@ -44,8 +44,7 @@ pub fn starts_declaration(text: &str) -> bool {
 }
 
 pub fn too_deep(place: Place) -> Problem {
-    let problem = Code::TooLarge.says(format!("this is nested more than {} deep", limits::NESTING));
-    problem.at(place).help("give some of the steps names of their own, with `let`")
+    super::too_deep(place).help("give some of the steps names of their own, with `let`")
 }
 
 /// The children of a tree, read from left to right.

@@ -1,4 +1,4 @@
-//! Scripts, rules and YAML as trees with places. The only user of pest and serde_yaml.
+//! Scripts, rules, YAML and CSV as trees with places. The only user of pest and serde_yaml.
 //! Knows nothing of what names mean.
 
 pub mod cursor;
@@ -10,6 +10,7 @@ mod formula_reader;
 mod gist;
 mod grammar;
 mod habits;
+mod key;
 mod pieces;
 pub mod rules;
 mod rules_reader;
@@ -18,7 +19,15 @@ mod script_reader;
 pub mod spreadsheet;
 mod words;
 pub mod yaml;
-mod yaml_text;
 
 pub use gist::{gist, one_line};
+pub use key::Key;
 pub use words::{quoted, split_outside_brackets, unquote};
+
+use crate::diagnostic::{Code, Problem};
+use crate::limits;
+use crate::source::Place;
+
+fn too_deep(place: Place) -> Problem {
+    Code::TooLarge.says(format!("this is nested more than {} deep", limits::NESTING)).at(place)
+}

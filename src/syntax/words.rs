@@ -1,4 +1,4 @@
-//! Quoted text.
+//! Quoted text, and lists that may hold it.
 
 use std::borrow::Cow;
 

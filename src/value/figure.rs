@@ -17,6 +17,17 @@ pub enum Figure {
     Text(String),
 }
 
+impl Figure {
+    /// What it sorts and sums as: a number, or the mean of a roll.
+    pub(crate) fn measure(&self) -> Option<Number> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Dice(dice) => dice.average().ok(),
+            Self::Flag(_) | Self::Text(_) => None,
+        }
+    }
+}
+
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

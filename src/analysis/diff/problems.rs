@@ -9,6 +9,7 @@ use crate::limits;
 use crate::rulebook::CREATURE;
 use crate::source::name_hash;
 use crate::value::Value;
+use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
@@ -37,7 +38,7 @@ pub fn subject<'a, T: Tracer<'a>>(
     let holder = &evaluator.holders[holder];
     let part = (holder.scope != CREATURE).then(|| name_hash(&holder.block.name));
     let item = item.map(|item| evaluator.text(item).map(name_hash).ok_or(item));
-    rustc_hash::FxBuildHasher.hash_one((part, item))
+    FxBuildHasher.hash_one((part, item))
 }
 
 impl CreaturePair<'_> {

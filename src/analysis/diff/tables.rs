@@ -2,7 +2,7 @@
 
 use super::rules::{Mark, RuleFinder, says_the_same};
 use super::{RuleKind, Side, Sides};
-use crate::rulebook::{CellId, Column, RowId, TableId, Tables, Type, row_key};
+use crate::rulebook::{CellId, Column, RowId, TableId, Tables, row_key};
 use crate::source::{Place, normal_name, same_name};
 use crate::syntax::one_line;
 use crate::value::{Figure, Kind};
@@ -49,10 +49,7 @@ impl<'s> RuleFinder<'_, 's> {
         let mut columns = Columns { shared: Vec::new(), marked: Vec::new() };
         let keys =
             |side: Side, column: &Column| column.keys.map(|keys| normal_name(&all[side].tables[keys].name));
-        let inner = |side: Side, column: &Column| match column.kind {
-            Type::Rows(inner) if all[side].tables[inner].list.is_none() => Some(inner),
-            _ => None,
-        };
+        let inner = |side: Side, column: &Column| all[side].inner_table(column);
         let identity = |side, column: &'s Column| {
             (normal_name(&column.name), keys(side, column), inner(side, column).is_some())
         };
@@ -65,7 +62,7 @@ impl<'s> RuleFinder<'_, 's> {
                 let kind = if pair.both().is_some() { RuleKind::Wording } else { RuleKind::Column };
                 let change = self.record(kind, path.clone(), kinds);
                 for (side, column) in pair.present() {
-                    let cells = 0..key_rows(side).map_or(1, <[RowId]>::len);
+                    let cells = 0..all[side].group_size(column.keys);
                     columns.marked.extend(cells.map(|cell| (side, column.offset + cell, change)));
                 }
             }
@@ -93,7 +90,7 @@ impl<'s> RuleFinder<'_, 's> {
                 self.compare_row(both, columns);
             } else if let Some((side, row)) = pair.only() {
                 let sayings =
-                    pair.map_present(|side, row| (cells_of(all[side], row), &all[side].rows[row].place));
+                    pair.map_present(|side, row| (written_cells(all[side], row), &all[side].rows[row].place));
                 let change = self.record(RuleKind::Row, all[side].row_path(row), sayings);
                 self.mark(change, pair, Mark::Row);
             }
@@ -193,9 +190,10 @@ fn cell_figure(tables: &Tables, cell: CellId) -> Option<Figure> {
 }
 
 /// The cells that a row writes out: `rank: 3, rolled: no`.
-fn cells_of(tables: &Tables, row: RowId) -> Figure {
-    let (first, path) = (tables.rows[row].first_cell, tables.row_path(row));
-    let cells = (first..first + tables.tables[tables.rows[row].table].width)
+fn written_cells(tables: &Tables, row: RowId) -> Figure {
+    let path = tables.row_path(row);
+    let cells = tables
+        .cells_of(row)
         .filter(|&cell| tables.cell_places[cell].is_some() || listed(tables, cell).is_some())
         .filter_map(|cell| {
             Some(format!("{}: {}", &tables.cell_path(cell)[path.len() + 1..], cell_figure(tables, cell)?))

@@ -1,6 +1,6 @@
 //! The count, least, median and most of each column, group by group.
 
-use super::{Listing, Query, Row, measure};
+use super::{Listing, Query, Row};
 use crate::value::{Figure, Number};
 
 const MEASURES: [&str; 7] = ["column", "count", "least", "median", "most", "has_least", "has_most"];
@@ -12,7 +12,7 @@ pub fn sum_up(query: &Query, rows: &[Row]) -> Listing {
     for (column, term) in query.columns.iter().enumerate().skip(1) {
         for group in &groups {
             let mut values: Vec<(Number, &Row)> =
-                group.iter().filter_map(|row| Some((measure(row.cells[column].as_ref()?)?, row))).collect();
+                group.iter().filter_map(|row| Some((row.cells[column].as_ref()?.measure()?, row))).collect();
             values.sort_by_key(|(value, _)| *value);
             let (Some((least, lowest)), Some((most, highest))) = (values.first(), values.last()) else {
                 continue;

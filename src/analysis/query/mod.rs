@@ -182,16 +182,8 @@ impl SortKey {
             (Some(position), _) => Self::Number((position as i64).into()),
             (_, Some(Figure::Text(text))) => Self::Text(normal_name(text).into_owned()),
             (_, Some(Figure::Flag(flag))) => Self::Number(i64::from(*flag).into()),
-            (_, figure) => figure.and_then(measure).map_or(Self::Absent, Self::Number),
+            (_, figure) => figure.and_then(Figure::measure).map_or(Self::Absent, Self::Number),
         }
-    }
-}
-
-fn measure(figure: &Figure) -> Option<Number> {
-    match figure {
-        Figure::Number(number) => Some(*number),
-        Figure::Dice(dice) => dice.average().ok(),
-        Figure::Flag(_) | Figure::Text(_) => None,
     }
 }
 

@@ -1,9 +1,9 @@
 //! The formulas of a question, compiled for each game.
 
 use crate::diagnostic::{Code, Problem, quote};
-use crate::rulebook::{CREATURE, Expr, Game, Op, Type};
+use crate::rulebook::{CREATURE, Expr, Game, Op, Type, stat_key};
 use crate::source::{Place, Source, Span, normal_name, same_name, trim_blanks};
-use crate::syntax::split_outside_brackets;
+use crate::syntax::{quoted, split_outside_brackets};
 use crate::value::Value;
 
 /// A column, a condition, or something to sort by.
@@ -114,7 +114,7 @@ impl Term {
         let written = place.text();
         let is_name = written.chars().all(|c| c.is_alphanumeric() || c == '_')
             || games.iter().any(|game| own_name(game, written).is_some());
-        let heading = if is_name { normal_name(written).replace(' ', "_") } else { written.to_owned() };
+        let heading = if is_name { stat_key(written) } else { written.to_owned() };
         Ok(Self { heading, readings: results.into_iter().map(Result::ok).collect(), place })
     }
 }
@@ -141,7 +141,7 @@ fn own_name(game: &Game, written: &str) -> Option<String> {
         (None, None) => Some(input.name.clone()),
         (Some(table), Some(key)) => {
             let row = &game.tables.rows[game.tables.find(table, key)?].name;
-            Some(format!("{}[{}]", input.name, crate::syntax::quoted(row)))
+            Some(format!("{}[{}]", input.name, quoted(row)))
         }
         _ => None,
     }

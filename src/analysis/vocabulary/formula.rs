@@ -5,6 +5,7 @@ use super::{Found, Meaning, Surroundings, Term, columns, rows, rulings, values};
 use crate::rulebook::{CREATURE, FUNCTIONS, Game, Named, Probe, Role, ScopeId, Type};
 use crate::source::{Place, Span};
 use crate::syntax::cursor::{FormulaCursor, Heading, Local};
+use crate::value::Number;
 
 #[rustfmt::skip]
 const LINE_WORDS: &[&str] = &[
@@ -172,7 +173,7 @@ fn spelt(term: Term) -> Term {
         && term.name.chars().all(|c| c.is_alphanumeric() || matches!(c, ' ' | '-' | '_'));
     match term.then("") {
         term if is_name => Term { name: term.name.replace([' ', '-'], "_"), ..term },
-        term if term.name.parse::<crate::value::Number>().is_ok() => term,
+        term if term.name.parse::<Number>().is_ok() => term,
         term => term.quoted(),
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::rulebook::{DefinitionId, Game, Named, RowId, ScopeId, TableId};
 use crate::source::Place;
+use crate::syntax::quoted;
 
 pub struct Term {
     /// As it is to be written.
@@ -53,8 +54,7 @@ impl Term {
     }
 
     pub(super) fn quoted(self) -> Self {
-        let inside = self.name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-        Self { name: format!("\"{inside}\""), ..self }
+        Self { name: quoted(&self.name), ..self }
     }
 }
 

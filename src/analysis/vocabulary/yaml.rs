@@ -1,7 +1,7 @@
 //! The terms of a game's YAML files: rows, columns and rulings.
 
 use super::{Found, Meaning, Surroundings, Term, columns, rows, rulings, values};
-use crate::rulebook::{CREATURE, Game, TableId, Type};
+use crate::rulebook::{CREATURE, Game, TableId};
 use crate::source::same_name;
 use crate::syntax::cursor::YamlCursor;
 use std::path::Path;
@@ -36,7 +36,7 @@ fn in_table(game: &Game, table: TableId, keys: &[String]) -> Option<Vec<Term>> {
     };
     match (column.keys, column.kind) {
         (Some(keys), _) if inside.is_empty() => Some(rows(game, keys).map(as_key).collect()),
-        (_, Type::Rows(inner)) if game.tables.tables[inner].list.is_none() => in_table(game, inner, inside),
+        _ if let Some(inner) = game.tables.inner_table(column) => in_table(game, inner, inside),
         (_, kind) => Some(values(game, kind)),
     }
 }

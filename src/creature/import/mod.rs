@@ -20,6 +20,8 @@ use columns::{Columns, Holds, Target, Targets};
 use draft::{Draft, Drafter, takes_numbers, word};
 use numbers::{Notation, date_problem, is_day_count};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -101,7 +103,7 @@ fn find_headings(source: &Arc<Source>, targets: &Targets, mapping: &Mapping) -> 
         let rows = Rows::new(source, separator).take(TITLE_ROWS).map_while(Result::ok).enumerate();
         rows.map(move |(index, row)| {
             let likeness = targets.likeness(&row, mapping);
-            (std::cmp::Reverse((likeness, if likeness.1 == 0 { row.len() } else { 0 })), index, separator)
+            (Reverse((likeness, if likeness.1 == 0 { row.len() } else { 0 })), index, separator)
         })
     });
     tries
@@ -168,7 +170,7 @@ impl Sheet<'_> {
     }
 
     fn unheaded_columns(&self) -> Vec<Problem> {
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let firsts = self
             .rows
             .iter()
@@ -194,8 +196,7 @@ fn read_back(game: &Game, sheet: &Arc<Source>, opening: &str, drafts: &[Draft]) 
         spoilt.push(!draft.problems.is_empty());
     }
     let source = Source::new(sheet.name(), text);
-    let shelf =
-        Shelf { scripts: vec![Script::parse(Arc::clone(&source))], imports: vec![Vec::new()], asked_for: 1 };
+    let shelf = Shelf::of(Script::parse(Arc::clone(&source)));
     let choices = Choices::default();
     let bestiary = Bestiary::new(&shelf, &[Some(game)], &[Some(0)], &choices);
     // An input that is missing because its cell was refused has been reported already.

@@ -2,7 +2,8 @@
 
 use super::file;
 use crate::diagnostic::Problem;
-use crate::project::files::{shown, write_atomically};
+use crate::project::files::write_atomically;
+use crate::project::paths::shown;
 use crate::report::snapshot::Difference;
 use std::path::PathBuf;
 

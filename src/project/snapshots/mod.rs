@@ -7,10 +7,11 @@ mod orphans;
 
 pub use change::Change;
 
-use super::files::{absolute, file_problem, shown};
+use super::files::file_problem;
+use super::paths::{absolute, shown};
 use super::{Advance, Disk, Files, Scripts, in_order};
 use crate::creature::{Bestiary, Script};
-use crate::diagnostic::{Problem, Severity};
+use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::limits;
 use crate::report::snapshot::{Difference, snapshot_text};
@@ -131,7 +132,7 @@ impl<'f> Snapshots<'f> {
         });
 
         // What cannot be read may hide any creature, so then none is taken to be gone.
-        let has_failures = bestiary.problems.iter().any(|problem| problem.severity == Severity::Fatal);
+        let has_failures = bestiary.problems.iter().any(Problem::is_fatal);
         if !has_failures && comparison.unreadable.is_empty() && !searched.is_empty() {
             self.add_orphans(&mut comparison, &claimed, scripts, searched);
         }

@@ -2,7 +2,7 @@
 
 use super::{Change, Comparison, Snapshots, names};
 use crate::project::Scripts;
-use crate::project::files::{absolute, tidy};
+use crate::project::paths::{absolute, tidy};
 use crate::report::snapshot::{Difference, creature_named_in};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;

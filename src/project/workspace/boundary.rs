@@ -1,9 +1,8 @@
 //! Which files belong to a project. No import or link leads out of it.
 
 use crate::diagnostic::{Code, Problem};
-use crate::project::files::{absolute, shown};
+use crate::project::paths::{absolute, real, shown};
 use crate::project::{Disk, Files};
-use crate::rulebook::Folder;
 use crate::source::Source;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -28,16 +27,16 @@ impl Boundary {
             path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
         };
         let current = paths.iter().any(leads_down).then_some(Path::new(""));
-        let mut folders: Vec<PathBuf> = named.iter().chain(&current).map(|folder| resolved(folder)).collect();
+        let mut folders: Vec<PathBuf> = named.iter().chain(&current).map(|folder| real(folder)).collect();
         for home in &homes {
-            folders.push(resolved(home));
+            folders.push(real(home));
             for above in home.ancestors() {
-                folders.push(resolved(above).join("rules"));
+                folders.push(real(above).join("rules"));
                 // House rules look for their game beside themselves.
-                if is_game(above) {
-                    let shelf = resolved(above.parent().unwrap_or(above));
+                if Disk.is_game(above) {
+                    let shelf = real(above.parent().unwrap_or(above));
                     let beside = Disk.list(&shelf).into_iter().map(|name| shelf.join(name));
-                    folders.extend(beside.filter(|folder| is_game(folder)));
+                    folders.extend(beside.filter(|folder| Disk.is_game(folder)));
                 }
             }
         }
@@ -51,7 +50,7 @@ impl Boundary {
     }
 
     pub fn admit(&self, path: &Path) -> Result<(), Problem> {
-        let real = resolved(path);
+        let real = real(path);
         if self.folders.iter().any(|folder| real.starts_with(folder)) {
             return Ok(());
         }
@@ -71,17 +70,4 @@ impl Files for Boundary {
     fn list(&self, folder: &Path) -> Vec<String> {
         self.disk.list(folder)
     }
-}
-
-fn is_game(folder: &Path) -> bool {
-    Disk.list(folder).iter().any(|name| Folder::is_manifest(name))
-}
-
-/// The path with its links resolved, as far as it exists.
-fn resolved(path: &Path) -> PathBuf {
-    let path = absolute(path);
-    let real = path
-        .ancestors()
-        .find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)));
-    real.unwrap_or(path)
 }

@@ -3,11 +3,12 @@
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::project::Files;
-use crate::project::files::{relative, shown};
+use crate::project::paths::{relative, shown};
 use crate::rulebook::{CellId, Folder, Game, RowId, Ruling, Tables, Type};
 use crate::source::{Place, Source, same_name};
 use crate::syntax::edit::yaml::{self, NewValue, Spellings};
 use crate::value::{Kind, Number};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -47,7 +48,7 @@ pub fn answer_text(game: &Game, ruling: &Ruling) -> String {
 /// The cell that `--set` calls by this path.
 pub(super) fn find_cell(tables: &Tables, path: &str) -> Result<CellId, Problem> {
     let rows = (0..tables.rows.len()).filter(|&row| path.starts_with(&tables.row_path(row)));
-    let found = rows.flat_map(|row| cells_of(tables, row)).find(|&cell| tables.cell_path(cell) == path);
+    let found = rows.flat_map(|row| tables.cells_of(row)).find(|&cell| tables.cell_path(cell) == path);
     found.ok_or_else(|| Code::UnknownName.says(format!("there is no cell called {}", quote(path))))
 }
 
@@ -75,7 +76,7 @@ impl OwnFiles<'_> {
         row[depth - 1] = vec![name.to_owned()];
         let (file, source) = self.read(&row[0][0])?;
         let mut text = yaml::add_key(&source, &row[1..])?;
-        for cell in cells_of(tables, model).filter(|&cell| tables.locate(cell).1.default.is_none()) {
+        for cell in tables.cells_of(model).filter(|&cell| tables.locate(cell).1.default.is_none()) {
             let keys = [&row[1..], &cell_keys(tables, cell)[depth..]].concat();
             text = yaml::set(
                 &Source::new(source.name(), text),
@@ -112,9 +113,8 @@ impl OwnFiles<'_> {
     }
 }
 
-pub fn cells_of(tables: &Tables, row: RowId) -> std::ops::Range<CellId> {
-    let row = &tables.rows[row];
-    row.first_cell..row.first_cell + tables.tables[row.table].width
+pub fn cells_of(tables: &Tables, row: RowId) -> Range<CellId> {
+    tables.cells_of(row)
 }
 
 fn typed<'v>(tables: &Tables, cell: CellId, value: &'v str) -> NewValue<'v> {

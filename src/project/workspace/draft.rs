@@ -4,7 +4,8 @@ use super::reading::Reading;
 use super::{Boundary, Edit};
 use crate::diagnostic::{Code, Problem, Problems};
 use crate::limits;
-use crate::project::files::{absolute, relative, rewrite, shown, write_new};
+use crate::project::files::{rewrite, write_new};
+use crate::project::paths::{absolute, file_name, relative, shown};
 use crate::project::{Buffers, Files, Scripts};
 use crate::rulebook::Folder;
 use crate::source::Source;
@@ -48,9 +49,7 @@ impl Draft {
 
     fn some_over<'f>(&self, files: &'f dyn Files, takes_name: fn(&str) -> bool) -> Buffers<'f> {
         let mut buffers = Buffers::over(files);
-        let taken = self
-            .changes()
-            .filter(|(path, _)| takes_name(&path.file_name().unwrap_or_default().to_string_lossy()));
+        let taken = self.changes().filter(|(path, _)| takes_name(&file_name(path)));
         taken.for_each(|(path, file)| buffers.set(path, file.new.to_string()));
         buffers
     }

@@ -1,10 +1,11 @@
 //! One version of a project, saved or not.
 
 use crate::creature::{Bestiary, Choices};
-use crate::diagnostic::{Code, Problem, Severity, quote};
+use crate::diagnostic::{Code, Problem, quote};
 use crate::eval::{Tally, Verdict};
-use crate::project::files::{relative, shown};
+use crate::limits;
 use crate::project::games::{LoadedGame, Location};
+use crate::project::paths::{relative, shown};
 use crate::project::{Files, Games, RuleOptions, Scripts};
 use crate::rulebook::Game;
 use rayon::prelude::*;
@@ -87,7 +88,7 @@ impl Edition {
 
     /// What cannot be read, apart from single creatures.
     pub(super) fn faults_of_files(&self) -> Vec<Problem> {
-        self.bestiary().problems.into_iter().filter(is_fatal).collect()
+        self.bestiary().problems.into_iter().filter(Problem::is_fatal).collect()
     }
 
     /// All that cannot be read or worked out.
@@ -95,10 +96,9 @@ impl Edition {
         self.faults.get_or_init(|| {
             let (bestiary, verdicts) = (self.bestiary(), self.verdicts());
             let unreadable = (0..verdicts.len()).filter(|&member| verdicts[member].0 == Verdict::Unreadable);
-            let own = unreadable
-                .take(crate::limits::PROBLEMS_KEPT)
-                .flat_map(|member| bestiary.sheet(member).problems);
-            bestiary.problems.iter().cloned().chain(own).filter(is_fatal).collect()
+            let own =
+                unreadable.take(limits::PROBLEMS_KEPT).flat_map(|member| bestiary.sheet(member).problems);
+            bestiary.problems.iter().cloned().chain(own).filter(Problem::is_fatal).collect()
         })
     }
 }
@@ -123,8 +123,4 @@ impl LoadedGame {
     pub fn folder(&self) -> Option<&Path> {
         if let Location::Folder(path) = &self.locations[0] { Some(path) } else { None }
     }
-}
-
-fn is_fatal(problem: &Problem) -> bool {
-    problem.severity == Severity::Fatal
 }

@@ -18,6 +18,7 @@ pub use edition::{Address, Edition};
 use super::{RuleOptions, Scripts};
 use crate::diagnostic::{Code, Problem, Problems};
 use reading::Reading;
+use rustc_hash::FxHashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -183,6 +184,6 @@ fn unknown(problems: &[Problem], known: &[Problem]) -> Vec<Problem> {
     fn identity(problem: &Problem) -> (Option<&str>, &str) {
         (problem.place().map(|place| place.file()), &problem.message)
     }
-    let known: rustc_hash::FxHashSet<_> = known.iter().map(identity).collect();
+    let known: FxHashSet<_> = known.iter().map(identity).collect();
     problems.iter().filter(|problem| !known.contains(&identity(problem))).cloned().collect()
 }

@@ -2,7 +2,7 @@
 
 use super::Boundary;
 use crate::diagnostic::Problem;
-use crate::project::files::absolute;
+use crate::project::paths::absolute;
 use crate::project::{Files, locked};
 use crate::source::Source;
 use rustc_hash::FxHashMap;

@@ -8,6 +8,7 @@ use crate::analysis::prices::Prices;
 use crate::rulebook::{CREATURE, Expr, Game};
 use crate::source::title_case;
 use crate::syntax::one_line;
+use std::cmp::Reverse;
 
 pub fn compile(game: &Game, prices: &[Prices]) -> Document {
     let mut book = Document { title: game.title.clone(), about: game.about.clone(), items: Vec::new() };
@@ -57,7 +58,7 @@ fn add_checks(book: &mut Document, game: &Game) {
     book.heading(2, "Checks");
     book.say("An error makes a creature illegal, unless its script waives it. A warning does not.");
     let mut checks: Vec<_> = game.checks.iter().collect();
-    checks.sort_by_key(|check| (check.scope, std::cmp::Reverse(check.severity), &check.code));
+    checks.sort_by_key(|check| (check.scope, Reverse(check.severity), &check.code));
     let rows = checks.into_iter().map(|check| {
         let rule = match &check.condition {
             None => format!("{} It stops the stats that need it, and cannot be waived.", check.doc),

@@ -22,8 +22,7 @@ pub fn add_tables(book: &mut Document, game: &Game) {
 
 /// A table, the meanings of its columns, and then each table inside its cells.
 fn add_rows(book: &mut Document, tables: &Tables, table: TableId, rows: &[RowId]) {
-    let is_nested =
-        |column: &&Column| matches!(column.kind, Type::Rows(inner) if tables.tables[inner].list.is_none());
+    let is_nested = |column: &&Column| tables.inner_table(column).is_some();
     let (nested, flat): (Vec<&Column>, Vec<&Column>) =
         tables.tables[table].columns.iter().partition(is_nested);
     let header: Vec<String> = ["Name", "Also called"]

@@ -1,7 +1,7 @@
 //! The outline of a diff, for a terminal.
 
 use super::outline::{Form, Outline, Section};
-use crate::report::text::width;
+use crate::report::text::{padded, width};
 use crate::report::{COLUMNS, Ink, Palette};
 
 type Row = [String; 4];
@@ -110,10 +110,6 @@ impl Lines<'_> {
         }
         self.out.extend((self.out.len() > start).then_some('\n'));
     }
-}
-
-fn padded(text: &str, room: usize) -> String {
-    format!("{text}{}", " ".repeat(room.saturating_sub(width(text))))
 }
 
 fn bracketed(place: &str) -> String {

@@ -59,5 +59,5 @@ pub fn words_of(figure: &Option<Figure>) -> String {
 
 pub fn problem_line(problem: &Problem, only: Side) -> String {
     let past = if only == Side::Old { "no longer " } else { "" };
-    format!("{past}{}[{}]: {}", problem.severity.word(), problem.code, problem.message)
+    format!("{past}{}: {}", problem.heading(), problem.message)
 }

@@ -1,15 +1,13 @@
 //! Compiles a whole game. A definition is compiled when it is first read, which infers its type
 //! and finds every loop.
 
+use super::price_list::price_list;
 use super::{Compiler, Local, Pending};
 use crate::diagnostic::{Code, Problem};
 use crate::limits;
 use crate::rulebook::game::Matchup;
-use crate::rulebook::{
-    CREATURE, Check, DefinitionId, Expr, Game, Over, PriceList, Role, ScopeId, Type, layout,
-};
+use crate::rulebook::{CREATURE, Check, DefinitionId, Expr, Game, Over, Role, ScopeId, Type, layout};
 use crate::source::{Place, Source};
-use crate::syntax::formula::Name;
 use crate::syntax::rules::{Content, Declaration};
 use crate::syntax::script::Piece;
 
@@ -117,51 +115,12 @@ fn store(game: &mut Game, progress: Progress) {
         .map(|id| &game.definitions[id])
         .filter(|it| !matches!(it.role, Role::Function(_)))
     {
-        let slots = definition.keys.map_or(1, |keys| game.tables.rows_of(keys).len());
+        let slots = game.tables.group_size(definition.keys);
         if definition.role != Role::Stat {
             game.scopes[definition.scope].always.extend(definition.slot..definition.slot + slots);
         }
     }
     game.checks = progress.checks;
-}
-
-fn price_list(
-    game: &Game,
-    declaration: &Declaration,
-    part: &Name,
-    stats: &[Name],
-) -> Result<PriceList, Problem> {
-    let unknown = |name: &Name, what: &str| {
-        Code::UnknownName.says(format!("`{}` is not {what}", name.text)).at(declaration.at(name.span))
-    };
-    let parts = game.scopes[CREATURE].parts.iter().map(|&part| &game.scopes[part].key);
-    let found = game.scopes[CREATURE]
-        .part(&part.text)
-        .ok_or_else(|| unknown(part, "a part").suggest(&part.text, parts))?;
-    let scope = &game.scopes[found];
-    if scope.phrase.is_empty()
-        || scope.required.iter().any(|&input| {
-            !scope.phrase.contains(&input) || !matches!(game.definitions[input].kind, Type::Row(_))
-        })
-    {
-        let problem = Code::WrongType
-            .says(format!("the forms of `{}` cannot be listed", part.text))
-            .at(declaration.at(part.span));
-        return Err(
-            problem.help("a price list needs a part whose required inputs are all rows, in its phrase")
-        );
-    }
-    let stat = |name: &Name| {
-        scope.stat_names.get(&name.text).ok_or_else(|| {
-            unknown(name, "a stat of this part").suggest(&name.text, scope.stats.iter().map(|stat| &stat.key))
-        })
-    };
-    Ok(PriceList {
-        title: declaration.name.text.clone(),
-        part: found,
-        stats: stats.iter().map(stat).collect::<Result<_, _>>()?,
-        doc: declaration.doc.clone(),
-    })
 }
 
 fn compile_node(

@@ -6,6 +6,7 @@ mod links;
 mod lookups;
 mod names;
 mod operators;
+mod price_list;
 mod probe;
 
 pub use functions::NAMES as FUNCTIONS;

@@ -1,8 +1,9 @@
 //! What a name means. Tables, rows, inputs and stats have separate names, so the use decides.
 
-use super::{Compiler, Typed};
+use super::{Compiler, Typed, functions};
 use crate::diagnostic::{Code, Problem, quote};
-use crate::rulebook::{Builtin, DefinitionId, Expr, Named, Op, Role, ScopeId, TableId, Type};
+use crate::limits;
+use crate::rulebook::{Builtin, CREATURE, DefinitionId, Expr, Named, Op, Role, ScopeId, TableId, Type};
 use crate::source::{Span, normal_name, same_name};
 use crate::value::{Kind, Value, parse_flag};
 
@@ -196,7 +197,7 @@ impl Compiler<'_> {
         let problem =
             Code::UnknownName.says(format!("nothing is called {}", quote(name))).at(self.place(span));
         let mut known: Vec<String> = self.locals.iter().map(|local| local.name.clone()).collect();
-        if self.problems.len() < crate::limits::PROBLEMS_PRINTED {
+        if self.problems.len() < limits::PROBLEMS_PRINTED {
             known.extend(self.enclosing().flat_map(|scope| self.names_in(scope)));
             known.extend(
                 self.game
@@ -207,11 +208,11 @@ impl Compiler<'_> {
             );
         }
         if used == Use::Called {
-            known.extend(super::functions::NAMES.map(str::to_owned));
+            known.extend(functions::NAMES.map(str::to_owned));
         }
         let mut problem = problem.suggest(name, known);
-        let is_creatures = self.enclosing().last() != Some(crate::rulebook::CREATURE)
-            && self.meanings_in(crate::rulebook::CREATURE, name).next().is_some();
+        let is_creatures =
+            self.enclosing().last() != Some(CREATURE) && self.meanings_in(CREATURE, name).next().is_some();
         if is_creatures {
             problem = problem
                 .help(format!("a matchup has two creatures: write `attacker.{name}` or `target.{name}`"));
@@ -219,14 +220,14 @@ impl Compiler<'_> {
         } else if let (Some(Type::Row(table)), None) = (wanted, &problem.replacement) {
             problem = self.game.tables.unknown_row(table, name, self.place(span));
             problem.replacement = problem.replacement.map(|row| row.replace([' ', '-'], "_").into());
-        } else if let Some(hint) = super::functions::hint(name).filter(|_| used == Use::Called) {
+        } else if let Some(hint) = functions::hint(name).filter(|_| used == Use::Called) {
             problem = Problem { replacement: None, ..problem.help(hint) };
         } else if problem.replacement.is_none() {
             let tables = &self.game.tables;
             problem =
                 problem.help(match tables.declared().find(|&table| tables.find(table, name).is_some()) {
                     _ if used == Use::Called => {
-                        format!("the functions are {}", super::functions::NAMES.join(", "))
+                        format!("the functions are {}", functions::NAMES.join(", "))
                     }
                     Some(table) => format!(
                         "that is a row: compare with it, as in `x == {name}`, or write `{}[{name}]`",

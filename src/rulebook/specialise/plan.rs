@@ -4,9 +4,11 @@
 //! often meets, in which all that follows from those omissions is already worked out.
 
 use super::rewrite::{Omissions, Rewriter};
+use super::simplify::listed;
 use crate::rulebook::{Check, Expr, Fold, Game, Items, Op, Scope, ScopeId};
 use crate::value::Value;
 use std::cell::Cell;
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -53,12 +55,9 @@ impl Plans {
         let Scope { parts, inputs, required, slots, .. } = &game.scopes[scope];
         let optional =
             inputs.iter().filter(|input| !required.contains(input)).map(|&input| &game.definitions[input]);
-        let mut inputs: Vec<_> = optional
-            .map(|input| {
-                input.slot..input.slot + input.keys.map_or(1, |keys| game.tables.rows_of(keys).len())
-            })
-            .collect();
-        inputs.sort_by_key(|slots| std::cmp::Reverse(slots.len()));
+        let mut inputs: Vec<_> =
+            optional.map(|input| input.slot..input.slot + game.tables.group_size(input.keys)).collect();
+        inputs.sort_by_key(|slots| Reverse(slots.len()));
         let options =
             parts.iter().copied().map(Optional::Parts).chain(inputs.into_iter().map(Optional::Input));
         let options: Vec<Optional> = options
@@ -150,7 +149,7 @@ fn quick_checks(mut rewriter: Rewriter, check: usize, written: &Check) -> Vec<Qu
     let conditions = match &written.each {
         None => Some(vec![(None, rewriter.rewrite(condition))]),
         Some(each) => rewriter.write_out(each, condition).map(|turns| {
-            let both = |filter, body| condition.with(super::simplify::listed(&Fold::All, vec![filter, body]));
+            let both = |filter, body| condition.with(listed(&Fold::All, vec![filter, body]));
             turns.into_iter().map(|(item, filter, body)| (Some(item), both(filter, body))).collect()
         }),
     };

@@ -1,18 +1,22 @@
 //! A game's tables: their columns, rows and cells.
 
 mod build;
+mod cells;
+mod columns;
+mod reading;
 mod written;
 
-pub(super) use build::{build, resolve_type};
+pub(super) use build::build;
+pub(super) use reading::resolve_type;
 pub(super) use written::WrittenRows;
 
 use super::{Expr, Type};
-use crate::diagnostic::{Code, Problem, quote};
 use crate::source::{NameMap, Place, normal_name};
-use crate::value::{Dice, Figure, Kind, Number, Value, parse_flag};
+use crate::value::{Figure, Kind, Number, Value};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 pub type TableId = usize;
 pub type RowId = usize;
@@ -213,61 +217,21 @@ impl Tables {
         self.cell_places[cell].as_ref().unwrap_or_else(|| &self.locate(cell).1.place)
     }
 
-    /// Reads a number, flag, roll or row as scripts and cells write it.
-    #[inline(always)]
-    pub fn value(&self, kind: Type, text: &str) -> Option<Value> {
-        match (kind, text.as_bytes()) {
-            (Type::Integer | Type::Number, [digit @ b'0'..=b'9']) => {
-                Some(Value::whole((digit - b'0').into()))
-            }
-            (Type::Integer, _) => text.parse::<Number>().ok().and_then(Number::whole).map(Value::whole),
-            (Type::Number, _) => text.parse::<Number>().ok().map(Value::from),
-            (Type::Flag, _) => parse_flag(text).map(Value::flag),
-            (Type::Dice, _) => Dice::parse(text).map(Value::from),
-            (Type::Row(table), _) => self.find(table, text).map(|row| Value::of(Kind::Row, row)),
-            _ => Some(Value::FAILED),
+    /// How many cells or slots something has: one for each row of its keys, or else just one.
+    pub fn group_size(&self, keys: Option<TableId>) -> usize {
+        keys.map_or(1, |keys| self.rows_of(keys).len())
+    }
+
+    pub fn cells_of(&self, row: RowId) -> Range<CellId> {
+        let Row { first_cell, table, .. } = self.rows[row];
+        first_cell..first_cell + self.tables[table].width
+    }
+
+    /// The table that each of a column's cells holds, if they hold tables.
+    pub fn inner_table(&self, column: &Column) -> Option<TableId> {
+        match column.kind {
+            Type::Rows(inner) if self.tables[inner].list.is_none() => Some(inner),
+            _ => None,
         }
-    }
-
-    /// The same, or why the text is no such value.
-    pub fn read(&self, kind: Type, text: &str, place: impl FnOnce() -> Place) -> Result<Value, Box<Problem>> {
-        self.value(kind, text).ok_or_else(|| Box::new(self.unreadable(kind, text, place())))
-    }
-
-    #[cold]
-    fn unreadable(&self, kind: Type, text: &str, place: Place) -> Problem {
-        let bad =
-            |what: &str| Code::BadValue.says(format!("{} is not {what}", quote(text))).at(place.clone());
-        match (kind, text.parse::<Number>()) {
-            _ if text.is_empty() => Code::Missing.says("a value is missing after the colon").at(place),
-            (Type::Row(table), _) => self.unknown_row(table, text, place),
-            (Type::Flag, _) => bad("yes or no").help("write `yes` or `no`"),
-            (Type::Dice, _) => bad("a roll").help("write dice as in `d8` or `2d6+1`"),
-            (_, Ok(_)) => bad("a whole number").help("only whole numbers are allowed here"),
-            (_, Err(why)) => bad("a number").help(why.to_string()),
-        }
-    }
-
-    pub fn unknown_row(&self, table: TableId, name: &str, place: Place) -> Problem {
-        let problem =
-            Code::UnknownName.says(format!("{} is not one of the {}", quote(name), self.tables[table].name));
-        problem.at(place).suggest(name, self.row_names(table))
-    }
-
-    /// Adds a table with no columns, whose rows are the options of a ruling.
-    pub(super) fn add_options(
-        &mut self,
-        name: String,
-        options: &[crate::syntax::yaml::Key],
-        place: Place,
-        problems: &mut Vec<Problem>,
-    ) -> TableId {
-        let table = self.add_table(name, String::new(), place);
-        let list = self.add_list();
-        self.tables[table].list = Some(list);
-        for option in options {
-            self.add_row(table, list, option, &[], problems);
-        }
-        table
     }
 }

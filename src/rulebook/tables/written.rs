@@ -1,12 +1,16 @@
 //! A table's rows as its YAML files write them, with house rules and `--set` merged in cell by cell.
 
+use super::build::too_many_cells;
 use super::row_key;
 use crate::diagnostic::{Code, Problem, Severity, quote};
-use crate::rulebook::folder::{entries_of, text_of, texts_of, unknown_key};
+use crate::limits;
+use crate::rulebook::entries::{entries_of, text_of, texts_of, unknown_key};
 use crate::source::{normal_name, same_name};
+use crate::syntax::Key;
 use crate::syntax::rules::{Field, FieldKind};
-use crate::syntax::yaml::{Content, Key, Node};
+use crate::syntax::yaml::{Content, Node};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 /// Above this many rows, a slip in a new row's name is no longer looked for.
 const ROWS_COMPARED: usize = 500;
@@ -76,8 +80,8 @@ impl WrittenRows {
                 }
             } else if normal_name(&name.text).is_empty() {
                 problems.push(Code::Missing.says("this row has no name").at(name.place.clone()));
-            } else if (self.rows.len() + 1) * fields.len() > crate::limits::TABLE_CELLS {
-                return problems.push(super::build::too_many_cells(name.place.clone()));
+            } else if (self.rows.len() + 1) * fields.len() > limits::TABLE_CELLS {
+                return problems.push(too_many_cells(name.place.clone()));
             } else {
                 let position = found.unwrap_or_else(|| self.add(name, fields.len(), inherited, problems));
                 if let Some(row) = &mut self.rows[position] {
@@ -209,11 +213,11 @@ impl WrittenCell {
 }
 
 /// A list of names is a table whose rows have no cells.
-fn names_as_rows<'a>(node: &'a Node, problems: &mut Vec<Problem>) -> std::borrow::Cow<'a, Node> {
-    let Content::List(items) = &node.content else { return std::borrow::Cow::Borrowed(node) };
+fn names_as_rows<'a>(node: &'a Node, problems: &mut Vec<Problem>) -> Cow<'a, Node> {
+    let Content::List(items) = &node.content else { return Cow::Borrowed(node) };
     let row = |name: Key| (name.clone(), Node { content: Content::Empty, place: name.place });
     let rows = items.iter().filter_map(|item| text_of(item, problems)).map(row).collect();
-    std::borrow::Cow::Owned(Node { content: Content::Map(rows), place: node.place.clone() })
+    Cow::Owned(Node { content: Content::Map(rows), place: node.place.clone() })
 }
 
 fn incomplete(path: &Key) -> Problem {

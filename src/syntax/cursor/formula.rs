@@ -3,6 +3,7 @@
 use crate::source::{Source, Span};
 use crate::syntax::grammar::{starts_declaration, with_room};
 use pest::Parser;
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 #[derive(pest_derive::Parser)]
@@ -115,7 +116,7 @@ impl<'s> FormulaCursor<'s> {
         };
         let mut items: Vec<usize> = statement.clone().filter(is_item).collect();
         // A loop is written after the formula that reads its item.
-        items.sort_by_key(|&index| (self.reaches(index), std::cmp::Reverse(index.abs_diff(self.index))));
+        items.sort_by_key(|&index| (self.reaches(index), Reverse(index.abs_diff(self.index))));
         let function = statement.clone().take(2).find(|&at| self.is(at, "let") && self.is(at + 2, "("));
         let parameters = function.into_iter().flat_map(|at| {
             let list = (at + 3..statement.end).take_while(|&index| !self.is(index, ")"));

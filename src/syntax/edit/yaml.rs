@@ -7,7 +7,8 @@
 use super::{LINE_ENDS, Splice, indent_at, line_around};
 use crate::diagnostic::{Code, Problem};
 use crate::source::{Source, Span, same_name};
-use crate::syntax::yaml::{Content, Key, Node};
+use crate::syntax::Key;
+use crate::syntax::yaml::{Content, Node};
 use crate::value::Number;
 use std::sync::Arc;
 

@@ -5,6 +5,7 @@ mod rules;
 mod script;
 mod tokens;
 
+use super::grammar::with_room;
 use crate::diagnostic::{Code, Problem};
 use crate::source::{Place, Source};
 use std::path::Path;
@@ -54,7 +55,7 @@ impl Language {
 
     fn tokens(self, source: &Arc<Source>) -> Result<Tokens<'_>, Vec<Problem>> {
         let mut tokens = Tokens::new(source);
-        super::grammar::with_room(|| match self {
+        with_room(|| match self {
             Self::Script => tokens.read_script(),
             Self::Rules => tokens.read_rules(),
         });

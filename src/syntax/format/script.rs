@@ -4,6 +4,7 @@ use super::tokens::{Role, Tokens};
 use crate::diagnostic::Problem;
 use crate::source::{Place, Span, same_name, trim_blanks};
 use crate::syntax::formula::Formula;
+use crate::syntax::grammar;
 use crate::syntax::script::Piece;
 use crate::syntax::script_reader::{Rule, line_tokens};
 
@@ -71,7 +72,7 @@ impl Tokens<'_> {
     fn read_formula(&mut self, text: &str) {
         let span = Span::of(text, self.source.text());
         match Formula::parse(&Place::new(self.source, span)) {
-            Ok(_) => self.read_tree(crate::syntax::grammar::Rule::lone_formula, span),
+            Ok(_) => self.read_tree(grammar::Rule::lone_formula, span),
             Err(problem) => self.problems.push(problem),
         }
     }

@@ -1,12 +1,10 @@
-//! An explanation as a tree of text, or as JSON.
+//! An explanation as a tree of text.
 
-use super::json::FORMAT;
-use super::{COLUMNS, Ink, Palette, counted, place_words};
 use crate::analysis::explain::{Basis, Explanation, Link, Reason};
 use crate::limits;
+use crate::report::{COLUMNS, Ink, Palette, counted, place_words};
 use crate::source::printable;
 use crate::value::Figure;
-use serde_json::{Value as Json, json};
 use unicode_width::UnicodeWidthStr;
 
 /// How much of the tree is drawn.
@@ -110,11 +108,9 @@ impl Tree<'_> {
         let name =
             reason.part.as_ref().map_or(reason.name.clone(), |part| format!("{} of {part}", reason.name));
         let (ink, head, value) = match &reason.basis {
-            Basis::Problem(problem) => (
-                problem.severity.into(),
-                format!("{}[{}]: ", problem.severity.word(), problem.code),
-                problem.message.clone(),
-            ),
+            Basis::Problem(problem) => {
+                (problem.severity.into(), problem.heading() + ": ", problem.message.clone())
+            }
             Basis::Condition => (Ink::Plain, format!("{name}? "), value_of(reason)),
             _ if reason.value.is_none() => (Ink::Plain, format!("{name} "), value_of(reason)),
             _ => (Ink::Plain, format!("{name} = "), value_of(reason)),
@@ -161,62 +157,5 @@ fn write_wrapped(out: &mut String, margin: &str, text: &str, ink: Ink, palette: 
         palette.write(out, Ink::Faint, margin);
         palette.write(out, ink, line);
         out.push('\n');
-    }
-}
-
-/// The whole tree, down to `depth` levels under its root, with the rulings that it rests on.
-pub fn to_json(explanation: &Explanation, depth: usize) -> Json {
-    let mut tree = JsonTree { explanation, written: vec![false; explanation.reasons.len()], steps: 0 };
-    let mut root = tree.step(0, depth.min(limits::EXPLANATION_DEPTH));
-    root["format"] = FORMAT.into();
-    root["rulings"] = explanation.rulings().map(|ruling| &*ruling.name).collect();
-    root
-}
-
-struct JsonTree<'a> {
-    explanation: &'a Explanation,
-    written: Vec<bool>,
-    steps: usize,
-}
-
-impl JsonTree<'_> {
-    fn step(&mut self, index: usize, depth: usize) -> Json {
-        let reason = &self.explanation.reasons[index];
-        let (kind, detail) = match &reason.basis {
-            Basis::Rule => ("rule", None),
-            Basis::Condition => ("condition", None),
-            Basis::Script(ancestor) => ("script", ancestor.as_ref().map(|name| ("inherited_from", name))),
-            Basis::Default => ("default", None),
-            Basis::Cell => ("cell", None),
-            Basis::Ruling => ("ruling", None),
-            Basis::Problem(problem) => (problem.severity.word(), Some(("message", &problem.message))),
-        };
-        let mut step = json!({"name": reason.name, "kind": kind, "file": reason.place.file(), "line": reason.place.line()});
-        let texts = [
-            reason.part.as_ref().map(|part| ("part", part)),
-            Some(("about", &reason.doc)).filter(|(_, doc)| !doc.is_empty()),
-            reason.working.as_ref().map(|working| ("formula", &working.written)),
-            reason.working.as_ref().map(|working| ("filled", &working.filled)),
-            detail,
-        ];
-        texts.into_iter().flatten().for_each(|(key, text)| step[key] = text.as_str().into());
-        reason.value.iter().for_each(|value| step["value"] = json!(value));
-        self.steps += 1;
-        // Written out in full, a value that is read twice at each level would double at each level.
-        let is_repeat = self.written[index] && self.steps > limits::EXPLANATION_STEPS;
-        let is_cut = !reason.from.is_empty() && (depth == 0 || is_repeat);
-        self.written[index] |= !is_cut;
-        let from = reason.from.iter().filter(|_| !is_cut).map(|link| {
-            let mut inner = self.step(link.reason, depth - 1);
-            if link.is_folded {
-                inner["folded"] = true.into();
-            }
-            inner
-        });
-        step["from"] = from.collect();
-        if is_cut {
-            step["cut"] = true.into();
-        }
-        step
     }
 }

@@ -3,6 +3,7 @@
 use crate::diagnostic::{Code, Problem};
 use crate::limits;
 use crate::source::{Place, Source, Span};
+use crate::syntax::too_deep;
 use std::sync::Arc;
 
 /// A YAML text with tabs and odd spaces as spaces, and curly quotes around values as straight ones.
@@ -79,10 +80,6 @@ impl PlainText {
         }
         deepest
     }
-}
-
-pub fn too_deep(place: Place) -> Problem {
-    Code::TooLarge.says(format!("this is nested more than {} deep", limits::NESTING)).at(place)
 }
 
 #[derive(Default)]

@@ -1,0 +1,205 @@
+//! Gives each input, let, stat and function its type and its slots.
+
+use super::Declarer;
+use crate::diagnostic::{Code, Problem};
+use crate::limits;
+use crate::rulebook::compile::Pending;
+use crate::rulebook::scope::Slot;
+use crate::rulebook::tables::resolve_type;
+use crate::rulebook::{Definition, DefinitionId, Named, Role, ScopeId, ScriptKey, TableId, Type};
+use crate::source::{Place, same_name};
+use crate::syntax::formula::{Formula, Name};
+use crate::syntax::rules::{self, Declaration, Field, FieldKind, Keys};
+
+impl Declarer<'_, '_> {
+    pub(super) fn declare_input(
+        &mut self,
+        scope: ScopeId,
+        field: &Field,
+        place: Place,
+    ) -> Result<DefinitionId, Problem> {
+        let kind = match &field.kind {
+            FieldKind::Named(name) if field.keys.as_ref().is_none_or(|keys| keys.except.is_empty()) => {
+                resolve_type(&self.game.tables, name, field.at(name.span), self.problems)
+            }
+            _ => {
+                let problem =
+                    Code::WrongType.says("an input holds one value, or one for every row of a table");
+                self.problems.push(
+                    problem.at(field.place.clone()).help("for something that repeats, declare a `part`"),
+                );
+                Type::Unknown
+            }
+        };
+        let keys = self.keys(field.keys.as_ref(), &place);
+        let input = self.add(
+            scope,
+            &field.name.text,
+            Role::Input { optional: field.optional },
+            kind,
+            keys,
+            (field.doc.clone(), place),
+        )?;
+        self.add_script_key(scope, &field.name.text, ScriptKey::Input(input), field.at(field.name.span));
+        self.game.scopes[scope].inputs.push(input);
+        match &field.default {
+            Some(default) => self.add_formula(input, default, field.keys.as_ref(), Vec::new()),
+            None if !field.optional => self.game.scopes[scope].required.push(input),
+            None => {}
+        }
+        Ok(input)
+    }
+
+    pub(super) fn declare_definition(
+        &mut self,
+        scope: ScopeId,
+        declaration: &Declaration,
+        definition: &rules::Definition,
+    ) -> Result<DefinitionId, Problem> {
+        let name = &declaration.name.text;
+        let typed = |(name, kind): &(Name, Option<Name>)| {
+            let kind = kind.as_ref().map_or(Type::Number, |kind| {
+                resolve_type(&self.game.tables, kind, declaration.at(kind.span), self.problems)
+            });
+            (name.text.clone(), kind)
+        };
+        let parameters: Vec<(String, Type)> = definition.parameters.iter().flatten().map(typed).collect();
+        let role = match definition {
+            rules::Definition { parameters: Some(_), .. } => {
+                Role::Function(parameters.iter().map(|(_, kind)| *kind).collect())
+            }
+            rules::Definition { is_stat: true, .. } => Role::Stat,
+            _ => Role::Let,
+        };
+        if let Some((message, help)) = misshapen(name, definition) {
+            self.problems.push(Code::Syntax.says(message).at(declaration.name_place()).help(help));
+        }
+        let keys = self.keys(definition.keys.as_ref(), &declaration.place);
+        let id = self.add(
+            scope,
+            name,
+            role,
+            Type::Unknown,
+            keys,
+            (declaration.doc.clone(), declaration.place.clone()),
+        )?;
+        self.add_formula(id, &definition.formula, definition.keys.as_ref(), parameters);
+        if !name.contains('{') {
+            self.name(Named { definition: id, position: None }, name);
+        }
+        Ok(id)
+    }
+
+    fn keys(&mut self, keys: Option<&Keys>, place: &Place) -> Option<TableId> {
+        keys.and_then(|keys| {
+            self.game.tables.resolve(&keys.table, Place::new(&place.source, keys.table.span), self.problems)
+        })
+    }
+
+    pub(super) fn exceptions(
+        &mut self,
+        id: DefinitionId,
+        declaration: &Declaration,
+        keys: Option<&Keys>,
+    ) -> Vec<usize> {
+        let (Some(table), Some(keys)) = (self.game.definitions[id].keys, keys) else { return Vec::new() };
+        let find = |name: &Name| {
+            let row = self.game.tables.find(table, &name.text);
+            self.problems.extend(
+                row.is_none()
+                    .then(|| self.game.tables.unknown_row(table, &name.text, declaration.at(name.span))),
+            );
+            row
+        };
+        keys.except.iter().filter_map(find).collect()
+    }
+
+    pub(super) fn add(
+        &mut self,
+        scope: ScopeId,
+        name: &str,
+        role: Role,
+        kind: Type,
+        keys: Option<TableId>,
+        (doc, place): (String, Place),
+    ) -> Result<DefinitionId, Problem> {
+        let (definition, slots) = (self.game.definitions.len(), &mut self.game.scopes[scope].slots);
+        let slot = slots.len();
+        match keys {
+            Some(table) => slots.extend(self.game.tables.rows_of(table).iter().map(|&row| Slot {
+                definition,
+                row: Some(row),
+                is_stat: false,
+                quick: None,
+            })),
+            None if matches!(role, Role::Function(_)) => {}
+            None => slots.push(Slot { definition, row: None, is_stat: false, quick: None }),
+        }
+        self.slots += slots.len() - slot;
+        if self.slots > limits::GAME_VALUES {
+            return Err(Code::TooLarge
+                .says(format!(
+                    "this game has more than {} inputs, lets and stats, counting each row",
+                    limits::GAME_VALUES
+                ))
+                .at(place));
+        }
+        self.game.definitions.push(Definition {
+            name: name.to_owned(),
+            scope,
+            role,
+            kind,
+            keys,
+            slot,
+            body: None,
+            quick: None,
+            doc,
+            place,
+        });
+        self.formulas.push(None);
+        Ok(definition)
+    }
+
+    fn add_formula(
+        &mut self,
+        id: DefinitionId,
+        formula: &Formula,
+        keys: Option<&Keys>,
+        mut locals: Vec<(String, Type)>,
+    ) {
+        let definition = &self.game.definitions[id];
+        locals.extend(
+            keys.map(|keys| (keys.item.text.clone(), definition.keys.map_or(Type::Unknown, Type::Row))),
+        );
+        self.formulas[id] =
+            Some(Pending { formula: formula.clone(), source: definition.place.source.clone(), locals });
+    }
+}
+
+fn misshapen(name: &str, definition: &rules::Definition) -> Option<(&'static str, &'static str)> {
+    let item = name.split(['{', '}']).nth(1);
+    match (definition.is_stat, item, &definition.keys) {
+        (true, ..) if definition.parameters.is_some() => {
+            Some(("a stat takes no parameters", "make it a `let`"))
+        }
+        (true, None, Some(_)) => Some((
+            "a stat for each row needs the row in its name",
+            "write it as in `stat {realm}_size for each realm in realms = …`",
+        )),
+        (true, Some(item), keys) if keys.as_ref().is_none_or(|keys| !same_name(&keys.item.text, item)) => {
+            Some((
+                "the name in braces must be the one after `for each`",
+                "write it as in `stat {realm}_size for each realm in realms = …`",
+            ))
+        }
+        (false, item, keys)
+            if item.is_some() || keys.as_ref().is_some_and(|keys| !keys.except.is_empty()) =>
+        {
+            Some((
+                "a `let` has one name, for all of its rows",
+                "write `let total for each row in table = …`, and read it as `total[row]`",
+            ))
+        }
+        _ => None,
+    }
+}

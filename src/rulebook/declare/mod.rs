@@ -1,0 +1,152 @@
+//! Gives every declared name its scope and slots, before any formula is compiled.
+
+mod definitions;
+mod names;
+
+pub use names::{fill_pattern, stat_key};
+
+use super::compile::Pending;
+use super::overlay::unmatched;
+use super::{CREATURE, Game, Named, Role, Scope, ScopeId, ScriptKey, Type};
+use crate::diagnostic::{Code, Problem, quote};
+use crate::source::{NameMap, normal_name, same_name};
+use crate::syntax::rules::{Category, Change, Content, Declaration, Field};
+
+pub struct Declarer<'a, 'd> {
+    pub game: &'a mut Game,
+    pub problems: &'a mut Vec<Problem>,
+    /// For each definition, its formula.
+    pub formulas: Vec<Option<Pending>>,
+    /// Checks, layouts and the like, which are compiled once all names are known.
+    pub later: Vec<(ScopeId, &'d Declaration)>,
+    slots: usize,
+}
+
+impl<'a, 'd> Declarer<'a, 'd> {
+    pub fn new(game: &'a mut Game, problems: &'a mut Vec<Problem>) -> Self {
+        Self { game, problems, formulas: Vec::new(), later: Vec::new(), slots: 0 }
+    }
+
+    pub fn declare_game(&mut self, declarations: &'d [Declaration]) -> Result<(), Problem> {
+        self.game.scopes.push(Scope {
+            name: "creature".to_owned(),
+            key: "creature".to_owned(),
+            ..Scope::default()
+        });
+        self.declare_body(CREATURE, declarations)
+    }
+
+    fn declare_body(&mut self, scope: ScopeId, body: &'d [Declaration]) -> Result<(), Problem> {
+        let is_input = |declaration: &&Declaration| declaration.category == Category::Input;
+        let mut sorted: Vec<&Declaration> = body.iter().collect();
+        // Inputs keep their order, for forms. All else goes by name, so that moving it changes no output.
+        sorted.sort_by_cached_key(|it| (!is_input(it), (!is_input(it)).then(|| stat_key(&it.name.text))));
+        let mut stand_ins: Vec<&Declaration> =
+            body.iter().filter(|it| matches!(it.change, Change::Remove | Change::Replace)).collect();
+        let mut overridden = NameMap::default();
+        for declaration in &stand_ins {
+            overridden.insert(&declaration.name.text, ());
+        }
+        for declaration in sorted {
+            let Some(content) = &declaration.content else { continue };
+            let is_top_level = scope == CREATURE;
+            match content {
+                Content::Input { field, shown } => {
+                    let input = self.declare_input(scope, field, declaration.place.clone())?;
+                    if *shown {
+                        self.name_stats(input, &[], &overridden, &mut stand_ins);
+                    }
+                }
+                Content::Definition(definition) => {
+                    let id = self.declare_definition(scope, declaration, definition)?;
+                    if definition.is_stat {
+                        let except = self.exceptions(id, declaration, definition.keys.as_ref());
+                        self.name_stats(id, &except, &overridden, &mut stand_ins);
+                    }
+                }
+                Content::Part { phrase, once, body }
+                    if is_top_level || self.game.scopes[scope].parent.is_some() =>
+                {
+                    self.declare_part(scope, declaration, phrase, *once, body)?
+                }
+                Content::Matchup { each, body } if is_top_level => {
+                    let matchup = self.add_scope(declaration, None);
+                    let parties = [("attacker", Type::Holder(CREATURE)), ("target", Type::Holder(CREATURE))];
+                    for (name, kind) in
+                        parties.into_iter().chain(each.as_ref().map(|each| (&*each.item.text, Type::Unknown)))
+                    {
+                        let party = self.add(
+                            matchup,
+                            name,
+                            Role::Party,
+                            kind,
+                            None,
+                            (String::new(), declaration.name_place()),
+                        )?;
+                        self.name(Named { definition: party, position: None }, name);
+                    }
+                    self.later.push((matchup, declaration));
+                    self.declare_body(matchup, body)?;
+                }
+                Content::Check(_) => self.later.push((scope, declaration)),
+                Content::Table(_) if is_top_level => {}
+                _ if is_top_level => self.later.push((scope, declaration)),
+                _ => {
+                    let problem = Code::Syntax
+                        .says(format!("this cannot stand inside {}", quote(&self.game.scopes[scope].name)));
+                    self.problems
+                        .push(problem.at(declaration.name_place()).help("move it out of the braces"));
+                }
+            }
+        }
+        let stats = || self.game.scopes[scope].stats.iter().map(|stat| &stat.key);
+        let others = || {
+            stand_ins.iter().map(|it| {
+                unmatched(it).suggest(&it.name.text, stats().filter(|key| !same_name(key, &it.name.text)))
+            })
+        };
+        self.problems.extend(others());
+        Ok(())
+    }
+
+    fn add_scope(&mut self, declaration: &Declaration, parent: Option<ScopeId>) -> ScopeId {
+        let (name, key) =
+            (normal_name(&declaration.name.text).into_owned(), stat_key(&declaration.name.text));
+        self.game.scopes.push(Scope {
+            name,
+            key,
+            parent,
+            doc: declaration.doc.clone(),
+            place: Some(declaration.place.clone()),
+            ..Scope::default()
+        });
+        self.game.scopes.len() - 1
+    }
+
+    fn declare_part(
+        &mut self,
+        parent: ScopeId,
+        declaration: &Declaration,
+        phrase: &[Field],
+        once: bool,
+        body: &'d [Declaration],
+    ) -> Result<(), Problem> {
+        let part = self.add_scope(declaration, Some(parent));
+        self.game.scopes[part].once = once;
+        self.game.scopes[parent].parts.push(part);
+        self.add_script_key(parent, &declaration.name.text, ScriptKey::Part(part), declaration.name_place());
+        for field in phrase {
+            if field.keys.is_some() {
+                self.problems.push(
+                    Code::Syntax
+                        .says("a group cannot be part of a phrase")
+                        .at(field.place.clone())
+                        .help("declare it as an `input` inside the braces"),
+                );
+            }
+            let input = self.declare_input(part, field, field.place.clone())?;
+            self.game.scopes[part].phrase.push(input);
+        }
+        self.declare_body(part, body)
+    }
+}

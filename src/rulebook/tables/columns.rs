@@ -1,0 +1,94 @@
+//! Gives each declared column its type, its place in a row and its default.
+
+use super::build::Builder;
+use super::resolve_type;
+use super::{Column, TableId};
+use crate::diagnostic::{Code, quote};
+use crate::rulebook::Type;
+use crate::rulebook::compile::Pending;
+use crate::syntax::formula::{Formula, Shape};
+use crate::syntax::rules::{Field, FieldKind};
+use crate::value::{Kind, Value};
+
+impl Builder<'_> {
+    pub(super) fn add_columns(&mut self, table: TableId, fields: &[Field]) {
+        for (position, field) in fields.iter().enumerate() {
+            let name = field.name.text.replace('_', " ");
+            let kind = self.column_type(field, &name);
+            let keys = field
+                .keys
+                .as_ref()
+                .and_then(|keys| self.tables.resolve(&keys.table, field.at(keys.table.span), self.problems));
+            let shape = &mut self.tables.tables[table];
+            if let Some(first) = shape.column_names.insert(&name, position) {
+                let problem =
+                    Code::Duplicate.says(format!("{} has two columns called {}", shape.name, quote(&name)));
+                self.problems.push(
+                    problem
+                        .at(field.at(field.name.span))
+                        .label(shape.columns[first].place.clone(), "first here"),
+                );
+            }
+            let (offset, doc, place) = (shape.width, field.doc.clone(), field.place.clone());
+            shape.columns.push(Column {
+                name,
+                kind,
+                keys,
+                offset,
+                default: None,
+                formulas: Vec::new(),
+                doc,
+                place,
+            });
+            self.tables.tables[table].width += self.tables.group_size(keys);
+            let default = match (&field.default, &field.kind) {
+                (Some(default), _) => Some(self.default_value(table, position, field, default)),
+                (None, FieldKind::ListOf(_) | FieldKind::Table(_)) if !field.optional => {
+                    Some(Value::of(Kind::Rows, self.tables.add_list()))
+                }
+                (None, _) => field.optional.then_some(Value::BLANK),
+            };
+            self.tables.tables[table].columns[position].default = default;
+        }
+    }
+
+    fn column_type(&mut self, field: &Field, name: &str) -> Type {
+        let has_exceptions = field.keys.as_ref().is_some_and(|keys| !keys.except.is_empty());
+        if has_exceptions
+            || matches!(field.kind, FieldKind::Table(_)) && (field.keys.is_some() || field.default.is_some())
+        {
+            let problem = Code::Syntax
+                .says("a column takes no `except`, and a table inside one takes no `for each` or default");
+            self.problems.push(problem.at(field.at(field.name.span)));
+        }
+        match &field.kind {
+            FieldKind::Named(kind) => resolve_type(&self.tables, kind, field.at(kind.span), self.problems),
+            FieldKind::ListOf(of) => {
+                self.tables.resolve(of, field.at(of.span), self.problems).map_or(Type::Unknown, Type::Rows)
+            }
+            FieldKind::Table(fields) => {
+                let inner = self.tables.add_table(name.to_owned(), field.doc.clone(), field.place.clone());
+                self.add_columns(inner, fields);
+                Type::Rows(inner)
+            }
+        }
+    }
+
+    fn default_value(&mut self, table: TableId, column: usize, field: &Field, default: &Formula) -> Value {
+        let (kind, place) = (self.tables.tables[table].columns[column].kind, field.at(default.span));
+        let plain = match (kind, &default.shape, default.as_word()) {
+            (Type::Text, Shape::Text(_), Some(words)) => Some(self.add_text(words)),
+            (Type::Text | Type::Rows(_), ..) => None,
+            (_, _, word) => self.tables.read(kind, word.unwrap_or(place.text()), || place.clone()).ok(),
+        };
+        plain.unwrap_or_else(|| {
+            let name = format!("the default of {}", field.name.text);
+            self.add_formula(
+                table,
+                column,
+                name,
+                Pending { formula: default.clone(), source: place.source, locals: Vec::new() },
+            )
+        })
+    }
+}
