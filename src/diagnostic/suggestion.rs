@@ -2,11 +2,13 @@
 
 use super::Problem;
 use crate::source::normal_name;
+use std::cmp::Reverse;
 
 const CHOICES_LISTED: usize = 12;
 const CHARACTERS_QUOTED: usize = 60;
 /// Keeps a file full of mistakes against a huge table quick.
 const CHOICES_COMPARED: usize = 2_000;
+const CHOICES_MEASURED: usize = 32;
 
 /// A user's text in backticks, cut short if it is long.
 pub fn quote(text: &str) -> String {
@@ -18,9 +20,14 @@ pub fn quote(text: &str) -> String {
 
 /// The choice that `written` is most likely a slip for.
 pub fn closest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let mut choices: Vec<&str> = choices.into_iter().take(CHOICES_COMPARED).collect();
+    if choices.len() > CHOICES_MEASURED {
+        choices.sort_by_cached_key(|choice| Reverse(shared_ends(written, choice)));
+        choices.truncate(CHOICES_MEASURED);
+    }
     let written = normal_name(written);
     let allowed = (written.chars().count() / 3).clamp(1, 4);
-    let near = choices.into_iter().take(CHOICES_COMPARED).filter_map(|choice| {
+    let near = choices.into_iter().filter_map(|choice| {
         let normal = normal_name(choice);
         let comparable = normal.len().abs_diff(written.len()) <= allowed * char::MAX.len_utf8();
         let slips = comparable.then(|| strsim::osa_distance(&written, &normal));
@@ -32,6 +39,15 @@ pub fn closest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) ->
         Some((cost, choice.len(), choice))
     });
     near.min().map(|(.., choice)| choice)
+}
+
+/// How much of their starts and ends two names share. It is a quick guess at which are worth measuring.
+fn shared_ends(a: &str, b: &str) -> usize {
+    let alike = |&(a, b): &(u8, u8)| {
+        a.eq_ignore_ascii_case(&b) || !a.is_ascii_alphanumeric() && !b.is_ascii_alphanumeric()
+    };
+    a.bytes().zip(b.bytes()).take_while(alike).count()
+        + a.bytes().rev().zip(b.bytes().rev()).take_while(alike).count()
 }
 
 impl Problem {

@@ -1,6 +1,7 @@
 //! Loops, and the functions that make one value from many.
 
 use super::{Evaluator, Event, Tracer};
+use crate::limits;
 use crate::rulebook::{Expr, Fold, Items, Loop, Over};
 use crate::source::normal_name;
 use crate::value::{Arithmetic, ArithmeticError, Kind, Value};
@@ -41,6 +42,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         mut turn: impl FnMut(&mut Self, Result<Value, Value>) -> Flow,
     ) -> Flow {
         let (first, count, rows) = self.items(each)?;
+        // A range that could never be finished is refused at once.
+        if count > limits::EVALUATION_STEPS && !self.spend(count, || each.source().place.clone()) {
+            return Break(Value::FAILED);
+        }
         let cost = 1
             + (body.place.span.range().len()
                 + each.filter.as_ref().map_or(0, |filter| filter.place.span.range().len()))

@@ -71,7 +71,7 @@ impl Place {
     /// The first character in that line, counted from 1.
     pub fn column(&self) -> usize {
         let line = self.source.line_span(self.line() - 1);
-        self.source.slice(Span { start: line.start, end: self.span.start }).chars().count() + 1
+        self.source.characters_in(Span { start: line.start, end: self.span.start }) + 1
     }
 }
 

@@ -4,18 +4,27 @@ use super::Span;
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+const BLOCK_BYTES: usize = 1024;
+
 /// A text and the name that messages call it by. It may come from a file or from memory.
 #[derive(Debug)]
 pub struct Source {
     name: String,
     text: String,
     line_starts: OnceLock<Vec<u32>>,
+    /// How many characters come before each block of bytes, so that a huge line is not counted again and again.
+    characters_before: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// A source called `name`, usually a path.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            characters_before: OnceLock::new(),
+        })
     }
 
     /// What messages call it.
@@ -44,6 +53,23 @@ impl Source {
         let start = starts.get(line).map_or(self.text.len(), |&start| start as usize);
         let end = starts.get(line + 1).map_or(self.text.len(), |&end| end as usize);
         Span::new(start, start + self.text[start..end].trim_end_matches(['\n', '\r']).len())
+    }
+
+    pub(crate) fn characters_in(&self, span: Span) -> usize {
+        let bytes = self.text.as_bytes();
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| !matches!(byte, 0x80..=0xBF)).count();
+        if span.range().len() <= BLOCK_BYTES {
+            return count(&bytes[span.range()]);
+        }
+        let totals = self.characters_before.get_or_init(|| {
+            let running = bytes.chunks(BLOCK_BYTES).scan(0, |total, block| {
+                *total += count(block);
+                Some(*total)
+            });
+            std::iter::once(0).chain(running).collect()
+        });
+        let before = |at: usize| totals[at / BLOCK_BYTES] + count(&bytes[at - at % BLOCK_BYTES..at]);
+        before(span.range().end) - before(span.range().start)
     }
 
     fn line_starts(&self) -> &[u32] {

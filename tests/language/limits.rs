@@ -138,3 +138,11 @@ fn problems_are_bounded_and_the_rest_counted() {
         );
     }
 }
+
+#[test]
+fn a_slip_is_still_found_among_many_rows() {
+    let rows: String = (0..1_500).map(|row| format!("- Iron Sword {row}\n")).collect();
+    let sandbox =
+        game("table t {}\ninput pick: t", &[("t.yaml", &rows)], "creature \"It\" { pick: iron_swrod 1234 }");
+    sandbox.run(&["check"]).ends_with(2).says("did you mean `Iron Sword 1234`?");
+}
