@@ -4,11 +4,13 @@ use super::block::{Block, Given, Written};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::{Definition, DefinitionId, Game, ScopeId, ScriptKey, Type};
-use crate::source::{Place, Span, trim_blanks};
+use crate::source::{Place, Span, same_name, trim_blanks};
 use crate::syntax::Key;
 use crate::syntax::script::{Entry, Form};
 use crate::value::Value;
 use std::borrow::Cow;
+
+const WORDS_IN_A_KEY: usize = 6;
 
 pub(super) struct Binder<'g> {
     pub game: &'g Game,
@@ -153,7 +155,11 @@ impl<'g> Binder<'g> {
         if let Some(first) = block.get(slot) {
             return self.problems.push(repeated(entry, first.span));
         }
-        let value = match self.is_plain(entry) {
+        let known = self.problems.len();
+        if entry.form() == Form::Bare {
+            self.problems.extend(swallowed_entry(self.game, block.scope, entry));
+        }
+        let value = match self.is_plain(entry) && self.problems.len() == known {
             true => self.read(input, entry.value(), entry.form() == Form::Formula, || {
                 entry.place(entry.value_span())
             }),
@@ -194,7 +200,11 @@ impl<'g> Binder<'g> {
         let mut part = self.part_head(scope, entry);
         self.fill(&mut part, entry.entries());
         if self.problems.len() == known {
-            self.problems.extend(missing_inputs(self.game, &part, |slot| part.has(slot)));
+            // One is enough: in a phrase, all that follow it are missing too.
+            let missing = missing_inputs(self.game, &part, |slot| part.has(slot)).next();
+            let is_bare = entry.form() == Form::Absent && !self.game.scopes[scope].phrase.is_empty();
+            let whole = "write the whole part, with its value after a colon; it replaces an inherited one, and takes nothing from it";
+            self.problems.extend(missing.map(|problem| if is_bare { problem.help(whole) } else { problem }));
         }
         let earlier = self.game.scopes[scope]
             .once
@@ -205,6 +215,22 @@ impl<'g> Binder<'g> {
             None => parent.parts.push(part),
         }
     }
+}
+
+/// `type: Undead budget: 1` could be one text, or two entries that lack their comma.
+fn swallowed_entry(game: &Game, scope: ScopeId, entry: Entry) -> Option<Problem> {
+    let (source, keys) = (entry.source(), &game.scopes[scope].script_keys);
+    let before_colon = source.slice(entry.value_span()).split_once(':')?.0;
+    let mut endings = before_colon
+        .rmatch_indices([' ', '\t', ';'])
+        .take(WORDS_IN_A_KEY)
+        .map(|(gap, _)| trim_blanks(&before_colon[gap + 1..]));
+    let key =
+        endings.find(|key| keys.get(key).is_some() || same_name(key, "notes") || same_name(key, "waive"))?;
+    let problem = Code::Syntax
+        .says(format!("{} is read as part of the value before it", quote(key)))
+        .at(entry.place(Span::of(key, source.text())));
+    Some(problem.help("put a comma before it, or quote the whole value if it belongs there"))
 }
 
 /// A problem for each required input that is not given.

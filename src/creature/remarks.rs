@@ -126,7 +126,13 @@ impl Binder<'_> {
             return Err(Code::Syntax.says("`without` takes no block").at(entry.place(entry.head())));
         }
         let name = match (entry.labels().next(), entry.form()) {
-            (Some(label), _) => Some(label.value()),
+            (Some(label), Form::Absent) => Some(label.value()),
+            (Some(label), _) => {
+                let problem = Code::Syntax
+                    .says("`without` removes parts by name alone")
+                    .at(entry.place(entry.value_span()));
+                return Err(problem.help(format!("write `without {kind} \"{}\"`; to remove only one of several, give them labels of their own", label.value())));
+            }
             (None, Form::Absent) => None,
             (None, _) => Some(self.phrase_name(scope, entry).unwrap_or_else(|| entry.value())),
         };

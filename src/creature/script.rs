@@ -1,9 +1,10 @@
 //! The outline of one script: its game, its imports, and what it declares.
 
-use crate::diagnostic::{Code, Problem, quote};
+use crate::diagnostic::{Code, Problem, closest, quote};
+use crate::limits;
 use crate::source::{Place, Source, Span, name_hash, normal_name, same_name, trim_blanks};
+use crate::syntax::Key;
 use crate::syntax::script::{Entry, Form, Piece};
-use crate::syntax::yaml::Key;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -164,7 +165,7 @@ impl Script {
 
     /// `use`, `import`, or something that does not belong at the top level.
     fn read_heading(&mut self, entry: Entry, is_late: bool) {
-        if self.problems.len() >= crate::limits::PROBLEMS_KEPT {
+        if self.problems.len() >= limits::PROBLEMS_KEPT {
             return;
         }
         self.problems.extend(entry.problems().cloned());
@@ -197,7 +198,7 @@ impl Script {
                 let problem = Code::Syntax
                     .says(format!("{} stands outside any creature", quote(entry.key())))
                     .at(entry.place(entry.key_span()));
-                match crate::diagnostic::closest(word, ["creature", "archetype", "use", "import"]) {
+                match closest(word, ["creature", "archetype", "use", "import"]) {
                     Some(meant) => {
                         problem.suggest(entry.key(), [meant]).help(format!("did you mean `{meant}`?"))
                     }

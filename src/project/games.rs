@@ -221,6 +221,30 @@ impl<'a> Loader<'a> {
         Ok(folders)
     }
 
+    /// Rules that are in a game's folder but would not be read, which would give wrong numbers in silence.
+    fn overlooked(&self, path: &Path) -> Option<Problem> {
+        let name = file_name(path).to_lowercase();
+        let (unread, help) = if name.starts_with(['.', '~']) {
+            return None;
+        } else if name.strip_suffix(".txt").is_some_and(Folder::holds) || name.ends_with(".rule") {
+            (
+                path.to_owned(),
+                "rename it so that it ends in .yaml or .rules, or move it out of the game's folder",
+            )
+        } else {
+            let inner = self
+                .files
+                .list(path)
+                .into_iter()
+                .find(|inner| Folder::holds(inner))
+                .filter(|_| !self.files.is_game(path))?;
+            (path.join(inner), "move it up beside game.yaml, or out of the game's folder")
+        };
+        Some(
+            Code::File.says(format!("{} looks like rules, but would not be read", shown(&unread))).help(help),
+        )
+    }
+
     pub(super) fn read(&self, location: &Location) -> Result<Folder, Vec<Problem>> {
         let path = match location {
             Location::BuiltIn(name) => return Ok(built_in::folder(name)),
@@ -229,7 +253,11 @@ impl<'a> Loader<'a> {
         let name = file_name(path).into_owned();
         let (mut folder, mut problems) =
             (Folder { name, origin: shown(&relative(path)), files: Vec::new() }, Vec::new());
-        for file_name in self.files.list(path).into_iter().filter(|file_name| Folder::holds(file_name)) {
+        for file_name in self.files.list(path) {
+            if !Folder::holds(&file_name) {
+                problems.extend(self.overlooked(&relative(&path.join(&file_name))));
+                continue;
+            }
             let limit = if file_name.to_ascii_lowercase().ends_with(".rules") {
                 limits::RULES_BYTES
             } else {

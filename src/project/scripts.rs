@@ -67,11 +67,15 @@ impl Scripts {
             };
         }
         let (scripts, games) = (found.len(), self.game_folders.len());
-        for file in walk(path, &mut self.problems) {
+        for file in walk(path, &mut self.problems).collect::<Vec<_>>() {
             if Self::is_script(&file) {
                 found.push(file);
             } else if Folder::is_manifest(&file_name(&file)) {
                 self.game_folders.push(folder(&file));
+            } else if file_name(&file).to_lowercase().ends_with(".creature.txt") {
+                let problem =
+                    Code::File.says(format!("{} looks like a script, but would not be read", shown(&file)));
+                self.problems.push(problem.help("rename it so that it ends in .creature"));
             }
         }
         found[scripts..].sort();

@@ -255,7 +255,15 @@ impl Reader<'_> {
     fn abandon_blocks(&mut self) {
         if let Some(&(_, brace)) = self.open.last() {
             let problem = Code::Syntax.says("this `{` is never closed").at(self.place(brace));
-            self.report(problem.help("add the `}` that is missing, here or in a block inside"));
+            let after = &self.text
+                [brace.end as usize..self.text.floor_char_boundary(brace.end as usize + limits::NAME_BYTES)];
+            let comment = after.lines().next().and_then(|line| line.split_once('#'));
+            self.report(problem.help(match comment {
+                Some((_, comment)) if comment.contains('}') => {
+                    "the `#` starts a comment, which hides the `}`; quote a value that holds `#`"
+                }
+                _ => "add the `}` that is missing, here or in a block inside",
+            }));
         }
         let end = self.nodes.last().map_or(0, |node| node.end);
         while let Some((owner, brace)) = self.open.pop() {

@@ -241,3 +241,14 @@ fn a_slip_for_extends_is_one_mistake() {
     let sandbox = monsters(&format!("{LORD}creature \"It\" extend \"Lord\" {{ rank: 2 }}"));
     sandbox.run(&["check"]).ends_with(2).says("did you mean `extends`?").says("; 1 error\n");
 }
+
+#[test]
+fn a_part_is_removed_by_name_and_replaced_whole() {
+    let heir = |entry: &str| {
+        monsters(&format!(
+            "{LORD}archetype \"A\" extends \"Lord\" {{ power \"Wings\": Flight }}\ncreature \"It\" extends \"A\" {{ {entry} }}"
+        ))
+    };
+    heir("without power \"Wings\": Web").run(&["check"]).ends_with(2).says("by name alone");
+    heir("power \"Wings\" { slot: 2 }").run(&["check"]).ends_with(2).says("write the whole part");
+}

@@ -184,3 +184,30 @@ fn control_characters_never_reach_the_terminal() {
     assert!(run.stdout.chars().all(|c| c == '\n' || !c.is_control()));
     assert_eq!(run.json()["creatures"][0]["notes"], evil);
 }
+
+#[test]
+fn a_file_that_would_be_overlooked_is_named() {
+    for file in ["rules/g/t.yaml.txt", "rules/g/more.rule", "rules/g/tables/t.yaml", "more.creature.TXT"] {
+        let sandbox = game("table t {}", &[("notes.txt", ""), ("art/map.png", "")], "");
+        sandbox.run(&["check"]).ends_with(0);
+        sandbox.write(file, "");
+        sandbox.run(&["check"]).ends_with(2).says(file).says("would not be read");
+    }
+}
+
+#[test]
+fn text_never_swallows_the_next_entry() {
+    let with = |entries: &str| {
+        game(
+            "shown input kind: text\ninput most_dice: number = 0",
+            &[],
+            &format!("creature \"It\" {{ {entries} }}"),
+        )
+    };
+    for entries in ["kind: Undead; most dice: 1", "kind: Undead most_dice: 1"] {
+        with(entries).run(&["check"]).ends_with(2).says("put a comma before it");
+    }
+    with("kind: Ghost #2, most dice: 1").run(&["check"]).ends_with(2).says("the `#` starts a comment");
+    assert_eq!(shown(&with("kind: Order of Ash: Novice"), "It")["stats"]["kind"], "Order of Ash: Novice");
+    assert_eq!(shown(&with("kind: \"a most dice: 1\""), "It")["stats"]["kind"], "a most dice: 1");
+}

@@ -11,7 +11,7 @@ fn table(rows: &str) -> Sandbox {
 
 #[test]
 fn a_scalar_is_its_own_text() {
-    for text in ["no", "null", "~", "0.10", "1e3", "0x10", "010", "2001-01-01", ".inf"] {
+    for text in ["no", "0.10", "1e3", "0x10", "010", "2001-01-01", ".inf"] {
         assert_eq!(shown(&table(&format!("A: {{ said: {text} }}")), "It")["stats"]["said"], text);
     }
     assert_eq!(
@@ -64,4 +64,12 @@ fn a_problem_points_at_its_cell_after_pasted_text() {
     let run =
         table("B: { said: “é, ü” }\nA:\u{A0}{ said: “x”, cost: lots }").run(&["check", "--format", "json"]);
     assert_holds(&json!([{"file": "rules/g/t.yaml", "line": 2, "column": 23}]), &run.json()["problems"], "");
+}
+
+#[test]
+fn null_is_an_empty_row_or_cell_unless_it_is_quoted() {
+    assert_eq!(
+        shown(&table("A: { cost: ~, said: \"null\", also: null }\nNull: null"), "It")["stats"],
+        json!({"cost": 0, "said": "null", "also": ""})
+    );
 }

@@ -4,7 +4,7 @@ mod advice;
 mod plain;
 mod reader;
 
-pub use super::Key;
+use super::Key;
 
 use crate::diagnostic::quote;
 use crate::source::Place;

@@ -31,6 +31,8 @@ impl Node {
 
 enum Shape {
     Scalar,
+    /// `null`, `~` or nothing, which is how programs save an empty cell. As a name, it is its own text.
+    Null,
     /// An empty document, which cannot be asked for as a string.
     Void,
     List(Vec<Shape>),
@@ -86,8 +88,8 @@ impl<'de> DeserializeSeed<'de> for FindShape<'_> {
 }
 
 macro_rules! visit_scalars {
-    ($($method:ident($($kind:ty)?)),*) => {$(
-        fn $method<E: de::Error>(self $(, _: $kind)?) -> Result<Shape, E> {
+    ($($method:ident($kind:ty)),*) => {$(
+        fn $method<E: de::Error>(self, _: $kind) -> Result<Shape, E> {
             self.budget.spend(1, 0).map(|()| Shape::Scalar)
         }
     )*};
@@ -101,7 +103,6 @@ impl<'de> Visitor<'de> for FindShape<'_> {
     }
 
     visit_scalars!(
-        visit_unit(),
         visit_bool(bool),
         visit_i64(i64),
         visit_u64(u64),
@@ -112,6 +113,10 @@ impl<'de> Visitor<'de> for FindShape<'_> {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Shape, E> {
         self.budget.spend(1, text.len()).map(|()| Shape::Scalar)
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Shape, E> {
+        self.budget.spend(1, 0).map(|()| Shape::Null)
     }
 
     fn visit_none<E: de::Error>(self) -> Result<Shape, E> {
@@ -153,7 +158,7 @@ impl<'de> DeserializeSeed<'de> for ReadNode<'_> {
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Node, D::Error> {
         match self.shape {
             Shape::Void => Ok(self.at_key(Content::Empty)),
-            Shape::Scalar => from.deserialize_str(self),
+            Shape::Scalar | Shape::Null => from.deserialize_str(self),
             Shape::List(_) | Shape::Map(_) => from.deserialize_any(self),
         }
     }
@@ -197,6 +202,7 @@ impl<'de> Visitor<'de> for ReadNode<'_> {
                 ("<<", Content::List(maps)) => merged.extend(maps.into_iter().map(|map| map.content)),
                 ("<<", map) => merged.push(map),
                 (text, content) => {
+                    let content = if matches!(shape, Shape::Null) { Content::Empty } else { content };
                     read.push((Key { text: text.to_owned(), place: key.place }, Node { content, ..value }))
                 }
             }
