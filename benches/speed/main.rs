@@ -1,6 +1,7 @@
 //! Times statwright beside Rhai, and then on every kind of input. Prints Markdown tables.
 
 mod cases;
+mod editor;
 mod inputs;
 mod monsters;
 mod process;
@@ -56,6 +57,7 @@ fn main() {
     println!("{size} creatures, a {build} build, {cores} cores. {}", process::METHOD);
     targets::print(&workshop, size, &options.filter);
     cases::print(&workshop, size, &options.filter);
+    editor::print(&workshop, &options.filter);
 }
 
 impl<'a> Table<'a> {

@@ -9,7 +9,7 @@ pub const METHOD: &str = "Each time is the best of up to 20 runs: those that sta
     and within 0.5 s for any other row.";
 pub const THOROUGH: Duration = Duration::from_secs(2);
 pub const BRIEF: Duration = Duration::from_millis(500);
-const STATWRIGHT: &str = env!("CARGO_BIN_EXE_statwright");
+pub const STATWRIGHT: &str = env!("CARGO_BIN_EXE_statwright");
 
 pub struct Workshop {
     root: PathBuf,
