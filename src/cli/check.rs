@@ -1,7 +1,7 @@
 //! `statwright check`
 
 use super::arguments::{Picks, Sources, TextOrJson};
-use super::show::{opening_summary, print_json};
+use super::sheets::{opening_summary, print_json};
 use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status};
 use crate::creature::Bestiary;

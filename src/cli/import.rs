@@ -72,6 +72,11 @@ impl Import {
         for (place, what) in &imported.left_out {
             console.remark(&format!("line {} is left out, as {what}", place.line()));
         }
+        for line in imported.doubtful.iter().map(Place::line) {
+            console.remark(&format!(
+                "line {line} is taken for a creature, as it does not sum up the rows above"
+            ));
+        }
         console.name_rules(&game);
         console.remark(&format!("{} imported", counted(imported.creatures, "creature")));
         Ok(Status::Done)

@@ -1,7 +1,7 @@
 //! `statwright list`
 
 use super::arguments::{Picks, Sources};
-use super::show::opening_summary;
+use super::sheets::opening_summary;
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::query::{Answer, Query, Question};
 use crate::limits;
@@ -26,7 +26,7 @@ pub struct List {
     /// Show these after the name; `FORMULA as HEADING` names a column
     #[arg(long, value_name = "FORMULAS", allow_hyphen_values = true)]
     columns: Vec<String>,
-    /// Sort by these, least first
+    /// Sort by these, least first; a `-` before one puts its most first
     #[arg(long, value_name = "FORMULAS", allow_hyphen_values = true)]
     sort: Vec<String>,
     /// Put the most first

@@ -15,6 +15,7 @@ mod lsp;
 mod publish;
 mod review;
 mod serve;
+mod sheets;
 mod show;
 mod status;
 mod test;

@@ -1,6 +1,6 @@
 //! The formats of `statwright show` that are made for readers.
 
-use super::show::opening_summary;
+use super::sheets::opening_summary;
 use super::{Console, Failure};
 use crate::creature::Bestiary;
 use crate::diagnostic::Severity;

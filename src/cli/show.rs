@@ -1,14 +1,14 @@
 //! `statwright show`
 
 use super::arguments::{Picks, Sources};
+use super::sheets::{opening_summary, print_json};
 use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status, publish};
 use crate::creature::Bestiary;
 use crate::diagnostic::{Problem, Severity};
-use crate::eval::Tally;
 use crate::project::{Files, Project};
 use crate::report::publish::Medium;
-use crate::report::{Summary, json, text};
+use crate::report::{Summary, text};
 use clap::{Args, ValueEnum};
 
 /// Print stat blocks, each with its problems
@@ -69,14 +69,6 @@ impl Show {
     }
 }
 
-/// A summary that starts with the problems that belong to no one creature.
-pub fn opening_summary(bestiary: &Bestiary) -> Summary {
-    Summary {
-        problems: Tally::of(bestiary.problems.iter().map(|problem| problem.severity)),
-        ..Summary::default()
-    }
-}
-
 fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> Result<Summary, Failure> {
     let (mut summary, palette) = (opening_summary(bestiary), console.palette);
     console.complain(&bestiary.problems, None);
@@ -113,32 +105,4 @@ fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> 
     console.write_omitted(&mut out);
     summary.write(&mut out, project.games.iter(), palette);
     console.print(&out).map(|()| summary)
-}
-
-pub fn print_json(
-    console: &mut Console,
-    project: &Project,
-    bestiary: &Bestiary,
-    with_stats: bool,
-) -> Result<Summary, Failure> {
-    let (mut summary, mut out) = (opening_summary(bestiary), String::new());
-    json::write_opening(&mut out, project.games.iter(), &bestiary.problems);
-    console.print(&out)?;
-    let write = |batch: std::ops::Range<usize>| {
-        let (mut out, mut summary) = (String::new(), Summary::default());
-        for member in batch {
-            let sheet = bestiary.sheet(member);
-            summary.count(sheet.verdict, sheet.tally);
-            out.push_str(if member == 0 { "\n" } else { ",\n" });
-            json::write(&mut out, &json::Creature { sheet: &sheet, with_stats });
-        }
-        (out, summary)
-    };
-    console.in_order(bestiary.len(), write, |console, (out, batch)| {
-        summary.add(batch);
-        console.print(&out)
-    })?;
-    console.print(json::CLOSING)?;
-    console.sign_off(&summary, project);
-    Ok(summary)
 }

@@ -1,6 +1,7 @@
 //! Loads the game that each script uses, with all that it extends, and each game only once.
 
 use super::paths::{absolute, file_name, relative, shown};
+use super::search::Backup;
 use super::{Files, Scripts, built_in};
 use crate::diagnostic::{Code, Problem, Problems, quote};
 use crate::limits;
@@ -38,6 +39,16 @@ pub enum Location {
     BuiltIn(&'static str),
 }
 
+impl LoadedGame {
+    /// Those of its locations that are not built in.
+    pub(super) fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.locations.iter().filter_map(|location| match location {
+            Location::Folder(folder) => Some(folder.as_path()),
+            Location::BuiltIn(_) => None,
+        })
+    }
+}
+
 impl RuleOptions {
     /// With no `--set` or `--ruling`.
     pub fn untweaked(folder: Option<PathBuf>) -> Self {
@@ -47,7 +58,22 @@ impl RuleOptions {
 
 impl Games {
     pub fn load(files: &dyn Files, scripts: &Scripts, options: &RuleOptions) -> Self {
-        let mut loader = Loader::new(files, options);
+        Self::load_with(Loader::new(files, options), scripts)
+    }
+
+    /// The games that `folder` holds, and for all others the copies that `self` was loaded from.
+    pub(super) fn as_in(
+        &self,
+        folder: &Path,
+        files: &dyn Files,
+        scripts: &Scripts,
+        options: &RuleOptions,
+    ) -> Self {
+        let backup = Some(Backup { folder: absolute(folder), today: self });
+        Self::load_with(Loader { backup, ..Loader::new(files, options) }, scripts)
+    }
+
+    fn load_with(mut loader: Loader, scripts: &Scripts) -> Self {
         let mut found: FxHashMap<(&Path, &str), Option<usize>> = FxHashMap::default();
         for (script, path) in scripts.shelf.scripts.iter().zip(&scripts.paths).take(scripts.shelf.asked_for) {
             let folder = path.parent().unwrap_or(path);
@@ -60,8 +86,7 @@ impl Games {
         }
         for folder in &scripts.game_folders {
             // With `--rules`, the copy of a game that stands beside the scripts is not the one in use.
-            let name = file_name(&absolute(folder)).into_owned();
-            let chosen = options.folder.as_ref().and_then(|rules| loader.in_or_at(&absolute(rules), &name));
+            let chosen = loader.chosen(&file_name(&absolute(folder)));
             loader.load(Location::Folder(chosen.unwrap_or_else(|| absolute(folder))));
         }
         loader.finish()
@@ -105,6 +130,7 @@ impl Games {
 pub(super) struct Loader<'a> {
     pub files: &'a dyn Files,
     pub options: &'a RuleOptions,
+    pub backup: Option<Backup<'a>>,
     games: Games,
     /// For each tweak, whether a game took it, and else why not.
     tweaks: Vec<(bool, Option<Problem>)>,
@@ -112,7 +138,13 @@ pub(super) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub(super) fn new(files: &'a dyn Files, options: &'a RuleOptions) -> Self {
-        Self { files, options, games: Games::default(), tweaks: vec![(false, None); options.tweaks.len()] }
+        Self {
+            files,
+            options,
+            backup: None,
+            games: Games::default(),
+            tweaks: vec![(false, None); options.tweaks.len()],
+        }
     }
 
     /// A what-if that changed nothing would give wrong numbers in silence, so then no game is kept.

@@ -1,13 +1,30 @@
 //! Where a game of some name is looked for: in `--rules`, then upwards from a script, then among those built in.
 
 use super::built_in;
-use super::games::{Loader, Location};
-use super::paths::absolute;
+use super::games::{Games, LoadedGame, Loader, Location};
+use super::paths::{absolute, file_name};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::Folder;
 use crate::source::same_name;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+/// `--old-rules`: a folder of games that take the place of today's.
+pub(super) struct Backup<'a> {
+    /// An absolute path.
+    pub folder: PathBuf,
+    pub today: &'a Games,
+}
+
+impl Backup<'_> {
+    /// Where a game of the backup would stand today. What lies around the backup is none of its rules.
+    fn home_of(&self, game: &Path) -> Option<PathBuf> {
+        let name = game.starts_with(&self.folder).then(|| file_name(game))?;
+        let folders = || self.today.loaded.iter().flat_map(LoadedGame::folders);
+        let home = folders().find(|folder| same_name(&file_name(folder), &name)).or_else(|| folders().next());
+        Some(home.map_or_else(|| absolute(&Path::new("rules").join(&*name)), Path::to_owned))
+    }
+}
 
 impl Loader<'_> {
     /// House rules look beside themselves before they look further up.
@@ -17,9 +34,10 @@ impl Loader<'_> {
         child: &Path,
         place: impl FnOnce(Problem) -> Problem,
     ) -> Result<Location, Problem> {
+        let home = self.backup.as_ref().and_then(|backup| backup.home_of(child));
+        let child = home.as_deref().unwrap_or(child);
         let beside = child.parent().unwrap_or(child);
-        let chosen = self.options.folder.as_ref().and_then(|folder| self.in_or_at(&absolute(folder), name));
-        chosen
+        self.chosen(name)
             .or_else(|| self.within(beside, name))
             .map_or_else(|| self.find(name, beside, place), |folder| Ok(Location::Folder(folder)))
     }
@@ -30,12 +48,11 @@ impl Loader<'_> {
         from: &Path,
         place: impl FnOnce(Problem) -> Problem,
     ) -> Result<Location, Problem> {
-        let chosen = self.options.folder.as_deref().map(absolute);
         let nearest = || {
             from.ancestors()
                 .find_map(|folder| self.within(&folder.join("rules"), name).or_else(|| self.at(folder, name)))
         };
-        let found = chosen.as_ref().and_then(|folder| self.in_or_at(folder, name)).or_else(nearest);
+        let found = self.chosen(name).or_else(nearest);
         found.map(Location::Folder).or_else(|| built_in::find(name).map(Location::BuiltIn)).ok_or_else(|| {
             place(Code::UnknownName.says(format!("there is no game called {}", quote(name))))
                 .suggest(name, self.names_near(from))
@@ -52,8 +69,11 @@ impl Loader<'_> {
         near.chain(built_in::names().map(str::to_owned)).collect()
     }
 
-    pub(super) fn in_or_at(&self, folder: &Path, name: &str) -> Option<PathBuf> {
-        self.within(folder, name).or_else(|| self.at(folder, name))
+    /// The game's folder in `--old-rules`, or else in `--rules`.
+    pub(super) fn chosen(&self, name: &str) -> Option<PathBuf> {
+        let old = self.backup.iter().map(|backup| backup.folder.clone());
+        old.chain(self.options.folder.as_deref().map(absolute))
+            .find_map(|folder| self.within(&folder, name).or_else(|| self.at(&folder, name)))
     }
 
     /// A game's folder in a folder of games. One that lacks `game.yaml` is found, and then reported.

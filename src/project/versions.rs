@@ -1,10 +1,11 @@
 //! One set of scripts, with an old and a new version of the rules.
 
-use super::games::{LoadedGame, Location};
+use super::games::LoadedGame;
 use super::git::Revision;
 use super::paths::{absolute, file_name, relative, shown};
 use super::{Files, Games, RuleOptions, Scripts};
 use crate::diagnostic::{Code, Problem, Severity, quote};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Where the old rules are.
@@ -41,14 +42,17 @@ impl Versions {
         let mut versions = Self { scripts, old: Games::default(), new };
         match past {
             Past::Revision(name) => versions.load_revision(name, &untweaked)?,
-            Past::Folder(folder) => versions.load_folder(files, folder, !options.tweaks.is_empty())?,
+            Past::Folder(folder) => {
+                versions.old = versions.new.as_in(folder, files, &versions.scripts, &untweaked);
+                versions.check_folder(folder, !options.tweaks.is_empty())?;
+            }
             Past::Present => versions.old = Games::load(files, &versions.scripts, &untweaked),
         }
         Ok(versions)
     }
 
     fn load_revision(&mut self, name: &str, options: &RuleOptions) -> Result<(), Problem> {
-        let mut folders: Vec<&Path> = self.new.loaded.iter().flat_map(folders_of).collect();
+        let mut folders: Vec<&Path> = self.new.loaded.iter().flat_map(LoadedGame::folders).collect();
         let scripts = self.scripts.paths.first().and_then(|script| script.parent());
         let revision = Revision::open(folders.first().copied().or(scripts).unwrap_or(Path::new("")), name)?;
         self.scripts.game_folders.retain(|folder| !revision.list(folder).is_empty());
@@ -75,10 +79,9 @@ impl Versions {
         self.excuse_new_games(name)
     }
 
-    fn load_folder(&mut self, files: &dyn Files, folder: &Path, has_tweaks: bool) -> Result<(), Problem> {
-        self.old = Games::load(files, &self.scripts, &RuleOptions::untweaked(Some(folder.to_owned())));
-        let is_inside =
-            |loaded: &&LoadedGame| folders_of(loaded).any(|own| own.starts_with(absolute(folder)));
+    /// Refuses a folder that gives nothing to compare, and says which games it lacks.
+    fn check_folder(&mut self, folder: &Path, has_tweaks: bool) -> Result<(), Problem> {
+        let is_inside = |loaded: &&LoadedGame| loaded.folders().any(|own| own.starts_with(absolute(folder)));
         let (inside, elsewhere): (Vec<_>, Vec<_>) = self.old.loaded.iter().partition(is_inside);
         if let Some(game) = self.new.iter().next().filter(|_| inside.is_empty()) {
             let problem = Code::UnknownName.says(format!(
@@ -89,20 +92,22 @@ impl Versions {
             return Err(problem.help(format!("the old rules belong in {}", shown(&folder.join(game.name())))));
         }
         let is_compared = |old: &LoadedGame| self.new.loaded.iter().all(|new| new.locations != old.locations);
-        if !inside.is_empty() && !inside.into_iter().any(is_compared) && !has_tweaks {
+        if !inside.is_empty() && !inside.iter().copied().any(is_compared) && !has_tweaks {
             let problem =
                 Code::Duplicate.says(format!("both sides would read their rules from {}", shown(folder)));
             return Err(problem.help("`--old-rules` names a copy of the rules as they were"));
         }
-        let notes = elsewhere.iter().filter_map(|loaded| loaded.game.as_ref()).map(|game| {
-            warning(format!(
-                "{} holds no {}, so its old rules are: {}",
-                shown(folder),
-                game.name(),
-                game.origin()
-            ))
+        let parents =
+            inside.iter().flat_map(|loaded| loaded.folders()).filter(|it| !it.starts_with(absolute(folder)));
+        let games = elsewhere.iter().filter_map(|loaded| loaded.game.as_ref());
+        let lacking: BTreeMap<String, String> = parents
+            .map(|parent| (file_name(parent).into_owned(), shown(&relative(parent))))
+            .chain(games.map(|game| (game.name().to_owned(), game.origin().to_owned())))
+            .collect();
+        let notes = lacking.into_iter().map(|(game, origin)| {
+            warning(format!("{} holds no {game}, so its old rules are: {origin}", shown(folder)))
         });
-        self.old.problems.extend(notes.collect::<Vec<_>>());
+        self.old.problems.extend(notes);
         Ok(())
     }
 
@@ -117,13 +122,6 @@ impl Versions {
         self.old.problems.retain(|problem| !is_about_script(problem));
         Ok(())
     }
-}
-
-fn folders_of(loaded: &LoadedGame) -> impl Iterator<Item = &Path> {
-    loaded.locations.iter().filter_map(|location| match location {
-        Location::Folder(folder) => Some(folder.as_path()),
-        Location::BuiltIn(_) => None,
-    })
 }
 
 fn warning(message: String) -> Problem {

@@ -214,3 +214,39 @@ fn a_workbook_is_sent_back_to_be_saved_as_csv() {
         .ends_with(2)
         .says("CSV UTF-8");
 }
+
+#[test]
+fn a_row_is_a_sum_only_if_its_numbers_are() {
+    let cases = [
+        ("Rat,1\nAverage,2", 2),
+        ("Rat,1\nAverage,1", 2),
+        ("Rat,1\nCat,2\nAverage,2", 3),
+        ("Rat,1\nCat,2\nTotal,4", 3),
+        ("Rat,1\nCat,3\nMean,4", 3),
+        ("Rat,1\nAverage,2\nTotal,3", 2),
+    ];
+    for (rows, count) in cases {
+        import("building-creatures", format!("name,budget\n{rows}\n"), &[])
+            .ends_with(0)
+            .says("is taken for a creature, as it does not sum up the rows above")
+            .says(&format!("{count} creatures imported"));
+    }
+    for sums in ["Total:,4,3", "Average,1.33,1", "Mean,\"1,3\",-", "Sum,4\nAverage,1.333333333333333"] {
+        let sheet = format!("name,budget,hands\nRat,1,1\nCat,1,1\nDog,2,1\n{sums}\n");
+        import("building-creatures", sheet, &[]).ends_with(0).says("3 creatures imported");
+    }
+    import("building-creatures", "name,budget,hands\nRat,1,1\nCat,3,1\nAverage,2,2", &[])
+        .says("creature \"Average\"");
+}
+
+#[test]
+fn headings_are_never_a_creature() {
+    let sheet = SHEET.replace("Wolf", &format!("{}\nWolf", SHEET.lines().next().unwrap().to_uppercase()));
+    let run = import("srd-5e", sheet, &[]).ends_with(0);
+    assert_eq!(run.says("line 4 is left out, as a repeat of the headings").stdout, SCRIPT);
+    for other in ["name,notes", "type,name"] {
+        refused("building-creatures", &format!("name,type\nRat,Beast\n{other}\nCat,Beast\n"))
+            .says("this row holds headings")
+            .says("sheet.csv:3:1");
+    }
+}

@@ -133,3 +133,42 @@ fn a_formula_need_suit_only_one_game() {
         .ends_with(0)
         .says("--where does not suit building-creatures");
 }
+
+#[test]
+fn a_minus_turns_any_order_round() {
+    assert_eq!(names(&["--sort", "-size"]), "Spider Titan Ghoul Imp Wisp");
+    assert_eq!(names(&["--sort", "rank,-name"]), "Wisp Imp Titan Spider Ghoul");
+    assert_eq!(names(&["--sort", "-name", "--reverse"]), "Ghoul Imp Spider Titan Wisp");
+    assert_eq!(names(&["--sort", "-type"]), "Wisp Spider Imp Ghoul Titan");
+    assert_eq!(names(&["--sort", "-spend.health"]), "Titan Spider Imp Ghoul Wisp");
+    assert_eq!(names(&["--sort", "-rank + health"]), "Wisp Ghoul Imp Spider Titan");
+    list(MONSTERS, &["--sort", "-szie"]).ends_with(2).says("did you mean `size`?");
+    let script = "use g\ncreature \"A\" { bite: 1d6 }\ncreature \"B\" { bite: 2d4 }";
+    let files = [("rules/g/game.yaml", ""), ("rules/g/g.rules", "input bite: dice"), ("a.creature", script)];
+    let run = Sandbox::with(&files).run(&["list", "--sort", "-bite", "--format", "csv"]);
+    assert_eq!(run.stdout, "name,bite\nB,2d4\nA,1d6\n");
+}
+
+#[test]
+fn a_blank_is_unequal_to_anything() {
+    assert_eq!(names(&["--where", "type != Angel"]), "Spider Imp Ghoul Titan");
+    assert_eq!(names(&["--where", "type is given and type != Demon"]), "Wisp");
+}
+
+#[test]
+fn bare_text_is_told_to_take_quotes() {
+    for (condition, text) in [("class = Huge", "Huge"), ("Huge != class", "Huge"), ("name = Imp", "Imp")] {
+        list(MONSTERS, &["--where", condition])
+            .ends_with(2)
+            .says(&format!("text goes in quotes: `\"{text}\"`"));
+    }
+}
+
+#[test]
+fn no_two_columns_of_the_groups_share_a_heading() {
+    for (keys, heading) in [("rank as count", "count"), ("rank as x,size as x", "x"), ("rank,rank", "rank")] {
+        list(MONSTERS, &["--group-by", keys, "--columns", "rank as count", "--format", "json"])
+            .ends_with(2)
+            .says(&format!("two columns are called `{heading}`"));
+    }
+}

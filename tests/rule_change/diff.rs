@@ -50,7 +50,7 @@ Changes by cause
   hulls.Sloop.berths
     room  +1  Tern, Auk
 
-Changed no creature
+Changed no stat or problem
   hulls.Hulk.plating
 
 rules for fleet: rules/fleet; old rules: old/fleet
@@ -100,7 +100,7 @@ fn order_comments_layout_and_spelling_are_no_change() {
     assert_changes(&sandbox, json!({"compared": 3, "rules": [], "changed": []}));
     diff_with_old(&sandbox, &["--exit-code"])
         .ends_with(0)
-        .says("0 rule changes; 3 creatures compared: none changed");
+        .says("0 rule changes; 3 creatures compared: no stat or problem changed");
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn a_removed_row_makes_its_creatures_unreadable_and_hides_no_others() {
         .says("  guns.Mortar  (rules/fleet/guns.yaml:1)\n    row added: shot: 3d6\n")
         .says("Now unreadable\n  Tern  (ships.creature:4)\n    error[unknown-name]: `Swivel` is not one of the guns\n    because of guns.Swivel\n")
         .says("toughness  2 → 1  Gull")
-        .says("Changed no creature\n  guns.Mortar\n  hulls.Hulk\n");
+        .says("Changed no stat or problem\n  guns.Mortar\n  hulls.Hulk\n");
 }
 
 #[test]
@@ -246,4 +246,37 @@ fn the_status_says_that_a_creature_changed_only_on_request() {
     assert_eq!(status(&["--set", "hulls.Skiff.berths=1", "--exit-code", "--creature", "Auk"]), 0);
     assert_eq!(status(&["--set", "hulls.Barge.berths=1", "--exit-code"]), 2);
     assert_eq!(status(&["--set", "hulls.Skiff.berths=1", "--creature", "Dodo"]), 2);
+}
+
+#[test]
+fn parts_of_one_name_are_told_apart_as_explain_names_them() {
+    let sandbox = fleet();
+    add_to_both(&sandbox, "part mast { input feet: integer\n stat sail = feet * watch }");
+    let masts = "mast \"Fore\" { feet: 1 }, mast \"Main\" { feet: 0 }, mast \"Main\" { feet: 5 }";
+    sandbox.write(SHIPS, format!("use fleet\ncreature \"Gull\" {{ hull: Sloop, crew: 3, {masts} }}"));
+    let arguments = ["diff", "--ruling", "rounding=up"];
+    sandbox.run(&arguments).says("1 → 2   Gull (Fore)\n").says("5 → 10  Gull (Main#2)\n");
+    sandbox.run(&["explain", "--creature", "Gull", "--stat", "Main#2.sail"]).says("sail of Main = 5");
+    let masts = json!([{"name": "Fore", "index": 0}, {"name": "Main", "index": 2}]);
+    let found = sandbox.run(&[&arguments[..], &["--format", "json"]].concat()).json();
+    assert_holds(&json!({"changed": [{"index": null, "parts": {"mast": masts}}]}), &found, "diff");
+}
+
+#[test]
+fn a_change_that_only_a_stat_block_shows_is_not_said_to_change_no_creature() {
+    let script = "use monster-guide\ncreature \"Ox\" { template: Revenant, rank: 1, size: Large }";
+    Sandbox::with(&[(SHIPS, script)])
+        .run(&["diff", "--set", "sizes.Large.squares=9x9"])
+        .says("Changed no stat or problem\n  sizes.Large.squares\n")
+        .says("1 creature compared: no stat or problem changed");
+}
+
+#[test]
+fn an_alias_that_moves_to_another_row_is_the_cause() {
+    let sandbox = fleet();
+    sandbox.write(SHIPS, "use fleet\ncreature \"Gull\" { hull: Boat }");
+    sandbox.edit("old/fleet/hulls.yaml", "berths: 2", "berths: 2, aliases: [Boat]");
+    sandbox.edit(HULLS, "berths: 4", "berths: 4, aliases: [Boat]");
+    let toughness = json!({"old": 1, "new": 2, "causes": ["hulls.Skiff", "hulls.Sloop"]});
+    assert_changes(&sandbox, json!({"changed": [{"stats": {"toughness": toughness}}]}));
 }

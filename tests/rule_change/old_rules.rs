@@ -132,3 +132,29 @@ fn rules_are_compared_before_they_have_creatures() {
         .says("hulls.Hulk.plating  5 → 6")
         .says("0 creatures compared");
 }
+
+#[test]
+fn a_game_that_the_old_folder_lacks_is_todays_copy_even_as_a_parent() {
+    let (sandbox, backup) = (Sandbox::new(), Sandbox::new());
+    sandbox.run(&["init", ".", "--game", "monster-guide"]).ends_with(0);
+    sandbox.edit("rules/monster-guide/sizes.yaml", "movement:  1, health:  1", "movement:  1, health:  5");
+    sandbox.edit("monster-guide.creature", "use monster-guide", "use h");
+    sandbox.write("rules/h/game.yaml", "extends: monster-guide\n");
+    backup.write("bak/h/game.yaml", "extends: monster-guide\n");
+    let old = backup.path("bak");
+    let diff = ["diff", "monster-guide.creature", "--exit-code", "--old-rules", old.to_str().unwrap()];
+    let warning = "holds no monster-guide, so its old rules are: rules/monster-guide";
+    sandbox.run(&diff).ends_with(0).says("0 rule changes").says(warning);
+
+    // Nor is it a copy that merely stands near the old folder.
+    backup.copy_in("rules/monster-guide");
+    sandbox.run(&diff).ends_with(0).says("0 rule changes");
+
+    std::fs::rename(sandbox.path("rules"), sandbox.path("drafts")).unwrap();
+    let diff = [&diff[..], &["--rules", "drafts"]].concat();
+    sandbox.run(&diff).ends_with(0).says("0 rule changes");
+
+    std::fs::rename(backup.path("rules/monster-guide"), old.join("monster-guide")).unwrap();
+    std::fs::remove_dir_all(old.join("h")).unwrap();
+    sandbox.run(&diff).says("sizes.Large.health  1 → 5");
+}

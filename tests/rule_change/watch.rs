@@ -83,11 +83,11 @@ fn show_sees_new_scripts_new_folders_and_missing_imports() {
 fn diff_follows_rules_whose_folder_is_replaced() {
     let sandbox = fleet();
     let watching = Watching::start(&sandbox, &["diff", SHIPS, "--old-rules", "old"]);
-    watching.comes_to_say("none changed");
+    watching.comes_to_say("no stat or problem changed");
     std::fs::rename(sandbox.path("rules/fleet"), sandbox.path("aside")).unwrap();
     watching.comes_to_say("there is no game called `fleet`");
     std::fs::rename(sandbox.path("aside"), sandbox.path("rules/fleet")).unwrap();
-    watching.comes_to_say("none changed");
+    watching.comes_to_say("no stat or problem changed");
     save(&sandbox, HULLS, "plating: 1", "plating: 4");
     watching.comes_to_say("toughness  2 → 5  Gull");
 }

@@ -8,6 +8,8 @@ use crate::creature::Creature;
 use crate::eval::{Evaluator, HolderId, NoTrace, Verdict};
 use crate::source::normal_name;
 use crate::value::Value;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 pub struct CreaturePair<'a> {
     pub evaluators: Sides<Evaluator<'a, NoTrace>>,
@@ -57,15 +59,21 @@ impl<'a> CreaturePair<'a> {
                     .map_or(0..0, |(holder, kind)| self.evaluators[side].parts(holder, kind))
             });
             let name = |side: Side, part: HolderId| &*self.evaluators[side].holders[part].block.name;
+            let first = change.parts.len();
             let in_step = parts.old.clone().zip(parts.new.clone());
             if parts.old.len() == parts.new.len()
                 && in_step.clone().all(|(old, new)| name(Side::Old, old) == name(Side::New, new))
             {
-                in_step.for_each(|(old, new)| self.add_part(&mut change, kind, Sides { old, new }.map(Some)));
+                in_step.for_each(|(old, new)| {
+                    self.add_part(&mut change, kind, &parts, Sides { old, new }.map(Some))
+                });
             } else {
                 let pairs =
                     Sides::pair_up(|side| parts[side].clone(), |side, part| normal_name(name(side, part)));
-                pairs.into_iter().for_each(|part| self.add_part(&mut change, kind, part));
+                pairs.into_iter().for_each(|part| self.add_part(&mut change, kind, &parts, part));
+            }
+            if change.parts.len() > first {
+                self.tell_apart(&mut change.parts[first..], &parts);
             }
         }
         change
@@ -75,14 +83,34 @@ impl<'a> CreaturePair<'a> {
         &mut self,
         owner: &mut PartChange<'s>,
         kind: &ScopePair<'s>,
+        all: &Sides<Range<HolderId>>,
         part: Sides<Option<HolderId>>,
     ) {
         let change = self.compare_holder(kind, part);
-        if let Some((side, part)) = part.present().next().filter(|_| !change.is_empty()) {
-            owner.parts.push(PartChange {
-                name: self.evaluators[side].holders[part].block.name.to_string(),
-                ..change
+        if let Some((side, part)) = part.present().last().filter(|_| !change.is_empty()) {
+            let name = self.evaluators[side].holders[part].block.name.to_string();
+            let index = Some(part - all[side].start);
+            owner.parts.push(PartChange { label: name.clone(), name, index, ..change });
+        }
+    }
+
+    /// Numbers those of the changed parts whose name, on either side, is not theirs alone.
+    fn tell_apart(&self, changes: &mut [PartChange], all: &Sides<Range<HolderId>>) {
+        let namesakes = Sides::each(|side| {
+            let mut indices: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+            for (index, part) in self.evaluators[side].holders[all[side].clone()].iter().enumerate() {
+                indices.entry(normal_name(&part.block.name)).or_default().push(index);
+            }
+            indices
+        });
+        for change in changes {
+            let indices = Sides::each(|side| {
+                namesakes[side].get(&*normal_name(&change.name)).map_or(&[][..], Vec::as_slice)
             });
+            if indices.old.len().max(indices.new.len()) > 1 {
+                let side = change.only.as_ref().map_or(Side::New, |(side, _)| *side);
+                change.number(indices[side].partition_point(|&index| Some(index) <= change.index));
+            }
         }
     }
 

@@ -44,7 +44,7 @@ pub enum Shift<'d> {
 
 pub struct Case<'d> {
     pub creature: &'d CreatureChange<'d>,
-    /// The part's name.
+    /// The part's label.
     pub part: Option<&'d str>,
     /// Only a stat has any.
     pub figure: Option<&'d Sides<Option<Figure>>>,
@@ -120,7 +120,7 @@ impl<'d> Sorter<'d> {
                 Case { creature, part, figure: Some(&stat.figure) },
             );
         }
-        change.parts.iter().for_each(|inner| self.add_part(creature, inner, Some(&inner.name)));
+        change.parts.iter().for_each(|inner| self.add_part(creature, inner, Some(&inner.label)));
     }
 
     fn add(&mut self, causes: &'d [usize], subject: Subject<'d>, shift: Shift<'d>, case: Case<'d>) {

@@ -88,6 +88,10 @@ pub struct PartChange<'s> {
     /// The kind of part, in `snake_case`.
     pub kind: &'s str,
     pub name: String,
+    /// Its name as `explain` takes it: `Bite#2` if several share one, and `Bite#2.Venom` inside such a part.
+    pub label: String,
+    /// Its place among the parts of its kind, from 0: on the new side, unless only the old has it.
+    pub index: Option<usize>,
     /// If only one side has it: which, and why.
     pub only: Option<(Side, Causes)>,
     pub stats: Vec<StatChange<'s>>,
@@ -152,6 +156,17 @@ impl RuleChange {
 impl PartChange<'_> {
     fn is_empty(&self) -> bool {
         self.only.is_none() && self.stats.is_empty() && self.parts.is_empty()
+    }
+
+    /// Says which of its namesakes it is, counted from 1.
+    fn number(&mut self, number: usize) {
+        self.label = format!("{}#{number}", self.name);
+        self.parts.iter_mut().for_each(|inner| inner.put_inside(&self.label));
+    }
+
+    fn put_inside(&mut self, outer: &str) {
+        self.label = format!("{outer}.{}", self.label);
+        self.parts.iter_mut().for_each(|inner| inner.put_inside(outer));
     }
 
     fn gather_causes(&self, all: &mut Causes) {

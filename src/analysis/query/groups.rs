@@ -1,9 +1,18 @@
 //! The count, least, median and most of each column, group by group.
 
+use super::terms::Term;
 use super::{Listing, Query, Row};
+use crate::diagnostic::Problem;
 use crate::value::{Figure, Number};
+use rustc_hash::FxHashSet;
 
 const MEASURES: [&str; 7] = ["column", "count", "least", "median", "most", "has_least", "has_most"];
+
+/// A problem for each key whose heading a measure or an earlier key has.
+pub fn clashes(keys: &[Term]) -> Vec<Problem> {
+    let mut taken = FxHashSet::from_iter(MEASURES);
+    keys.iter().filter(|key| !taken.insert(&key.heading)).map(Term::heading_is_taken).collect()
+}
 
 /// A line for each column and group. The rows are in the order of their groups.
 pub fn sum_up(query: &Query, rows: &[Row]) -> Listing {

@@ -6,12 +6,12 @@ mod terms;
 use crate::creature::Bestiary;
 use crate::diagnostic::Problem;
 use crate::eval::{Evaluator, NoTrace, Tally, Verdict};
-use crate::rulebook::{Game, Type};
+use crate::rulebook::Game;
 use crate::source::normal_name;
 use crate::value::{Figure, Kind, Number};
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
-use terms::{Reading, Term};
+use terms::{Purpose, Reading, Term};
 
 /// The texts of `--where`, `--columns`, `--sort` and `--group-by`.
 pub struct Question<'a> {
@@ -70,17 +70,19 @@ impl<'g> Query<'g> {
     /// A formula must suit one of the games. For the creatures of the others it has no value.
     pub fn new(question: &Question, games: Vec<&'g Game>) -> Result<Self, Vec<Problem>> {
         let mut problems = Vec::new();
-        let mut compile = |flag, arguments: &[String], wanted| {
-            let terms = arguments.iter().flat_map(|argument| Term::parse_all(flag, argument, &games, wanted));
+        let mut compile = |flag, arguments: &[String], purpose| {
+            let terms =
+                arguments.iter().flat_map(|argument| Term::parse_all(flag, argument, &games, purpose));
             terms.filter_map(|term| term.map_err(|more| problems.extend(more)).ok()).collect::<Vec<_>>()
         };
-        let filters = compile("--where", question.filters, Some(Type::Flag));
-        let mut columns = compile("--columns", question.columns, None);
-        let mut keys = compile("--group-by", question.group_by, None);
-        keys.extend(compile("--sort", question.sort, None));
+        let filters = compile("--where", question.filters, Purpose::Condition);
+        let mut columns = compile("--columns", question.columns, Purpose::Column);
+        let mut keys = compile("--group-by", question.group_by, Purpose::Column);
+        keys.extend(compile("--sort", question.sort, Purpose::Order));
         let is_grouped = !question.group_by.is_empty();
         let mut asked_for = columns.len();
         if is_grouped {
+            problems.extend(groups::clashes(&keys));
             problems.extend(columns.iter().filter_map(Term::why_not_a_measure));
         }
         if question.columns.is_empty() {
@@ -169,8 +171,12 @@ impl<'g> Query<'g> {
 
     /// A creature with no value comes last, whichever way the others go.
     fn order(&self, a: &Row, b: &Row) -> Ordering {
-        let mut orders = a.keys.iter().zip(&b.keys).map(|((a, _), (b, _))| {
-            if self.reverse && ![a, b].contains(&&SortKey::Absent) { b.cmp(a) } else { a.cmp(b) }
+        let mut orders = a.keys.iter().zip(&b.keys).zip(&self.keys).map(|(((a, _), (b, _)), term)| {
+            if self.reverse != term.is_descending && ![a, b].contains(&&SortKey::Absent) {
+                b.cmp(a)
+            } else {
+                a.cmp(b)
+            }
         });
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }

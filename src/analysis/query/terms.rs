@@ -12,6 +12,8 @@ pub struct Term {
     pub heading: String,
     /// One for each game, if it suits that game.
     pub readings: Vec<Option<Reading>>,
+    /// Whether it sorts with the most first.
+    pub is_descending: bool,
     place: Place,
 }
 
@@ -25,16 +27,19 @@ pub enum Reading {
     Notes,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Condition,
+    Column,
+    Order,
+}
+
 type Compiled<T> = Result<T, Vec<Problem>>;
 
 impl Term {
     /// The terms of one argument. Commas separate them, and each may end in `as` and a heading.
-    pub fn parse_all(
-        flag: &str,
-        argument: &str,
-        games: &[&Game],
-        wanted: Option<Type>,
-    ) -> Vec<Compiled<Self>> {
+    pub fn parse_all(flag: &str, argument: &str, games: &[&Game], purpose: Purpose) -> Vec<Compiled<Self>> {
+        let wanted = (purpose == Purpose::Condition).then_some(Type::Flag);
         let source = Source::new(flag, argument);
         let terms = split_outside_brackets(source.text(), ",").into_iter().map(trim_blanks);
         let parse = |written: &str| {
@@ -42,7 +47,15 @@ impl Term {
                 [formula, heading] => (trim_blanks(formula), Some(trim_blanks(heading).trim_matches('"'))),
                 _ => (written, None),
             };
-            let term = Self::compile(Place::new(&source, Span::of(formula, source.text())), games, wanted)?;
+            let compile =
+                |formula| Self::compile(Place::new(&source, Span::of(formula, source.text())), games, wanted);
+            // Only a number can be negated, but anything can be sorted the other way.
+            let term = match (compile(formula), formula.strip_prefix(['-', '−', '–'])) {
+                (Err(_), Some(rest)) if purpose == Purpose::Order => {
+                    Self { is_descending: true, ..compile(trim_blanks(rest))? }
+                }
+                (term, _) => term?,
+            };
             Ok(Self { heading: heading.map_or(term.heading, str::to_owned), ..term })
         };
         terms
@@ -54,7 +67,7 @@ impl Term {
 
     pub fn name(games: &[&Game]) -> Self {
         let readings = games.iter().map(|_| Some(Reading::Name)).collect();
-        Self { heading: "name".to_owned(), readings, place: made_up("name") }
+        Self { heading: "name".to_owned(), readings, is_descending: false, place: made_up("name") }
     }
 
     /// The inputs that a script must give, and then the stats, in the order of the stat block.
@@ -98,9 +111,12 @@ impl Term {
 
     /// Why an earlier column with this heading cannot stand for this one.
     pub fn clash_with(&self, earlier: &Self) -> Option<Problem> {
+        (!same_name(self.place.text(), earlier.place.text())).then(|| self.heading_is_taken())
+    }
+
+    pub fn heading_is_taken(&self) -> Problem {
         let problem = Code::Duplicate.says(format!("two columns are called {}", quote(&self.heading)));
-        (!same_name(self.place.text(), earlier.place.text()))
-            .then(|| problem.at(self.place.clone()).help("give one another heading, after `as`"))
+        problem.at(self.place.clone()).help("give this one another heading, after `as`")
     }
 
     fn compile(place: Place, games: &[&Game], wanted: Option<Type>) -> Compiled<Self> {
@@ -115,7 +131,12 @@ impl Term {
         let is_name = written.chars().all(|c| c.is_alphanumeric() || c == '_')
             || games.iter().any(|game| own_name(game, written).is_some());
         let heading = if is_name { stat_key(written) } else { written.to_owned() };
-        Ok(Self { heading, readings: results.into_iter().map(Result::ok).collect(), place })
+        Ok(Self {
+            heading,
+            readings: results.into_iter().map(Result::ok).collect(),
+            is_descending: false,
+            place,
+        })
     }
 }
 

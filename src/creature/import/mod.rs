@@ -6,6 +6,7 @@
 mod columns;
 mod draft;
 mod numbers;
+mod sums;
 
 pub use columns::Mapping;
 
@@ -13,7 +14,7 @@ use super::{Bestiary, Choices, Script, Shelf};
 use crate::diagnostic::{Code, Problem, Problems};
 use crate::limits;
 use crate::rulebook::{Game, Type};
-use crate::source::{Place, Source, Span, normal_name};
+use crate::source::{Place, Source, Span, same_name};
 use crate::syntax::format::Language;
 use crate::syntax::spreadsheet::{Cell, Rows, SEPARATORS, column_letters};
 use columns::{Columns, Holds, Target, Targets};
@@ -28,13 +29,14 @@ use std::sync::Arc;
 /// How far down the headings are looked for.
 const TITLE_ROWS: usize = 50;
 const FENCE: &str = "```";
-const SUMS: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
 
 pub struct Imported {
     pub script: String,
     pub creatures: usize,
     /// Each row that is not in the script, and what it was taken for.
     pub left_out: Vec<(Place, &'static str)>,
+    /// The rows that are named like sums, and are in the script because their numbers are none.
+    pub doubtful: Vec<Place>,
 }
 
 struct Sheet<'a> {
@@ -68,8 +70,16 @@ pub fn import(
         let fence = sheet.rows.pop_if(|row| row.len() == 1 && *row[0].text == *FENCE);
         left_out.extend(fence.map(|row| (place(&row), "the end of a fence")));
     }
-    while sheet.rows.len() > 1 && sheet.rows.last().is_some_and(|row| sheet.is_sum(row)) {
-        left_out.extend(sheet.rows.pop().map(|row| (place(&row), "a sum of the rows above")));
+    let repeats = sheet.drop_repeats(&header, mapping)?;
+    left_out.extend(repeats.iter().map(|row| (place(row), "a repeat of the headings")));
+    let mut doubtful = Vec::new();
+    for row in sums::take_claims(&mut sheet.rows) {
+        if sums::adds_up(&row, &sheet.rows) {
+            left_out.push((place(&row), "a sum of the rows above"));
+        } else {
+            doubtful.push(place(&row));
+            sheet.rows.push(row);
+        }
     }
     if sheet.rows.is_empty() {
         return Err(Code::Missing.says("there are no rows under these headings").at(place(&header)).into());
@@ -94,7 +104,12 @@ pub fn import(
     }
     let tidy = |draft: &Draft| Language::Script.format(&Source::new(source.name(), draft.text.trim_start()));
     let creatures: Vec<String> = drafts.par_iter().map(tidy).collect::<Result<_, _>>().map_err(Problems)?;
-    Ok(Imported { script: [opening, creatures.join("\n")].join("\n"), creatures: creatures.len(), left_out })
+    Ok(Imported {
+        script: [opening, creatures.join("\n")].join("\n"),
+        creatures: creatures.len(),
+        left_out,
+        doubtful,
+    })
 }
 
 /// The separator and the row that give the most headings that the game knows; failing that, the most cells.
@@ -129,12 +144,22 @@ impl Sheet<'_> {
         Draft { problems: vec![problem.help("give it one, or delete the row")], ..Draft::default() }
     }
 
-    fn is_sum(&self, row: &[Cell]) -> bool {
-        let is_label = |cell: &Cell| SUMS.contains(&normal_name(&cell.text).trim_end_matches(':'));
-        let (labels, figures): (Vec<&Cell>, Vec<&Cell>) = row.iter().partition(|cell| is_label(cell));
-        labels.len() == 1
-            && !figures.is_empty()
-            && figures.iter().all(|cell| !cell.text.contains(char::is_alphabetic))
+    /// Takes out the rows that repeat the headings. Other headings would give the cells under them other meanings.
+    fn drop_repeats(&mut self, header: &[Cell], mapping: &Mapping) -> Result<Vec<Vec<Cell>>, Problem> {
+        let is_repeat = |row: &mut Vec<Cell>| {
+            row.len() == header.len()
+                && row.iter().zip(header).all(|(a, b)| a.column == b.column && same_name(&a.text, &b.text))
+        };
+        let repeats = self.rows.extract_if(.., is_repeat).collect();
+        let name = self.filled(header).first().map_or("", |(_, cell)| &*cell.text);
+        let is_header = |row: &&Vec<Cell>| {
+            row.iter().any(|cell| same_name(&cell.text, name)) && self.targets.likeness(row, mapping).0
+        };
+        let Some(other) = self.rows.iter().find(is_header) else { return Ok(repeats) };
+        Err(Code::Duplicate
+            .says("this row holds headings, and they differ from the first ones")
+            .at(Place::new(self.source, other[0].span))
+            .help("save each table as a file of its own, or delete this row"))
     }
 
     /// The cells of each column whose target passes a test.

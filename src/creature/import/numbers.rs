@@ -39,6 +39,10 @@ impl Notation {
         Self { mark, trusts_points: usual == '.' }
     }
 
+    pub fn with(mark: char) -> Self {
+        Self { mark: Some(mark), trusts_points: mark == '.' }
+    }
+
     /// A cell as a script spells it. Text that is no number comes back as it is.
     pub fn spell(self, text: &str) -> Result<String, Problem> {
         if let Some(number) = read_formatted(text) {

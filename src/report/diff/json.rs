@@ -85,6 +85,8 @@ struct Creature<'a> {
 #[derive(Serialize)]
 struct Part<'a> {
     name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<usize>,
     #[serde(flatten)]
     only: Option<Caused<'a, Only>>,
     stats: BTreeMap<&'a str, Caused<'a, Figures<'a>>>,
@@ -140,6 +142,7 @@ impl<'a> Part<'a> {
         let of_kind = change.parts.chunk_by(|a, b| a.kind == b.kind);
         Self {
             name: &change.name,
+            index: change.index,
             only: change.only.as_ref().map(|(only, causes)| caused(diff, Only { only: *only }, causes)),
             stats: change
                 .stats

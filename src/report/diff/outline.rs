@@ -80,7 +80,7 @@ impl<'d> Outline<'d> {
             this.section("Changes by cause", Ink::Strong, Form::Moves, moves, |(causes, it)| {
                 [this.causes(causes), subject_words(it.subject), shift_words(it), this.names(&it.cases)]
             }),
-            this.section("Changed no creature", Ink::Strong, Form::Rules, idle, |(rule, _)| {
+            this.section("Changed no stat or problem", Ink::Strong, Form::Rules, idle, |(rule, _)| {
                 [this.rule_name(rule), String::new(), String::new(), String::new()]
             }),
             this.section(
@@ -189,6 +189,6 @@ pub fn summary(diff: &Diff) -> String {
         "{}; {} compared: {}",
         counted(diff.rule_changes().len(), "rule change"),
         counted(diff.compared, "creature"),
-        if counts.is_empty() { "none changed".to_owned() } else { counts.join(", ") }
+        if counts.is_empty() { "no stat or problem changed".to_owned() } else { counts.join(", ") }
     )
 }

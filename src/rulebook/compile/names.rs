@@ -222,6 +222,12 @@ impl Compiler<'_> {
             problem.replacement = problem.replacement.map(|row| row.replace([' ', '-'], "_").into());
         } else if let Some(hint) = functions::hint(name).filter(|_| used == Use::Called) {
             problem = Problem { replacement: None, ..problem.help(hint) };
+        } else if wanted == Some(Type::Text)
+            && used == Use::Value
+            && (problem.replacement.is_none() || name.starts_with(char::is_uppercase))
+        {
+            problem =
+                Problem { replacement: None, ..problem.help(format!("text goes in quotes: `\"{name}\"`")) };
         } else if problem.replacement.is_none() {
             let tables = &self.game.tables;
             problem =

@@ -116,7 +116,7 @@ fn creature(diff: &Diff, game: &Game, change: &CreatureChange) -> Value {
     each_stat(&change.creature, None, &mut |part, stat| {
         let text = |side: Side| stat.figure[side].as_ref().map(Figure::to_string);
         moves.push(json!({
-            "label": label(game, part.map(|part| &*part.name), stat.key),
+            "label": label(game, part.map(|part| &*part.label), stat.key),
             "old": text(Side::Old), "new": text(Side::New), "causes": names(diff, &stat.causes),
         }));
     });
