@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-pub const METHOD: &str = "Each time is the best of up to 20 runs: those that start within 2 s for a target, \
-    and within 0.5 s for any other row.";
-pub const THOROUGH: Duration = Duration::from_secs(2);
+pub const METHOD: &str = "A target's two sides take turns for 9 rounds, and each keeps its best time. \
+    Any other row is the best of the runs that start within 0.5 s, up to 20.";
+const ROUNDS: usize = 9;
 pub const BRIEF: Duration = Duration::from_millis(500);
 pub const STATWRIGHT: &str = env!("CARGO_BIN_EXE_statwright");
 
@@ -81,16 +81,16 @@ impl Job {
     }
 
     pub fn time(&self) -> Duration {
-        self.time_within(THOROUGH, |_| ())
+        let start = Instant::now();
+        self.run(Stdio::null());
+        start.elapsed()
     }
 
     /// `prepare` runs before each run, and is not timed.
     pub fn time_within(&self, patience: Duration, prepare: impl Fn(&Path)) -> Duration {
         best(patience, || {
             prepare(&self.folder);
-            let start = Instant::now();
-            self.run(Stdio::null());
-            start.elapsed()
+            self.time()
         })
     }
 
@@ -129,6 +129,14 @@ pub fn best(patience: Duration, mut measure: impl FnMut() -> Duration) -> Durati
     let start = Instant::now();
     let runs = (0..20).take_while(|&run| run == 0 || start.elapsed() < patience);
     runs.map(|_| measure()).min().unwrap()
+}
+
+/// The two take turns, so that a slow spell of the machine meets both alike.
+pub fn side_by_side(
+    mut ours: impl FnMut() -> Duration,
+    mut other: impl FnMut() -> Duration,
+) -> [Duration; 2] {
+    (0..ROUNDS).fold([Duration::MAX; 2], |[first, second], _| [first.min(ours()), second.min(other())])
 }
 
 pub fn milliseconds(time: Duration) -> String {

@@ -3,7 +3,7 @@
 use crate::Table;
 use crate::inputs::{PLAIN, SCRIPT};
 use crate::monsters::{self, Monster};
-use crate::process::{Job, THOROUGH, Workshop, best, milliseconds};
+use crate::process::{Job, Workshop, milliseconds, side_by_side};
 use crate::rival::{self, Rival};
 use serde_json::Value;
 use std::cell::LazyCell;
@@ -26,15 +26,13 @@ pub fn print(workshop: &Workshop, size: usize, filter: &str) {
     let job = |arguments: &[&str]| Job::statwright(&workshop.folder(&PLAIN, size), arguments);
     let check = || job(&["check"]).ending_with(i32::from(*agreed < size));
     let rhai = || rival::job(&check().folder);
-    let (check_time, rhai_time) =
-        (LazyCell::new(|| check().time()), LazyCell::new(|| rhai().on_one_core().time()));
 
     table.row("`check` on two cores, beside Rhai on one", || {
-        times(*check_time, *rhai_time, TimesAsFast(2.0, 3.0))
+        times(check(), rhai().on_one_core(), TimesAsFast(2.0, 3.0))
     });
-    table.row("`check` on two cores, beside Rhai on two", || times(*check_time, rhai().time(), Goal::None));
+    table.row("`check` on two cores, beside Rhai on two", || times(check(), rhai(), Goal::None));
     table.row("`check` on one core, beside Rhai", || {
-        times(check().on_one_core().time(), *rhai_time, TimesAsFast(1.0, 1.5))
+        times(check().on_one_core(), rhai().on_one_core(), TimesAsFast(1.0, 1.5))
     });
     table.row("Evaluation alone on one core, beside Rhai", || {
         let (script, mut rival) = (check().folder.join(SCRIPT), Rival::new());
@@ -43,21 +41,23 @@ pub fn print(workshop: &Workshop, size: usize, filter: &str) {
             assert_eq!(legal, *agreed);
             time
         };
-        let ours = best(THOROUGH, || each(statwright::time_evaluation(&script).unwrap()));
-        let theirs = best(THOROUGH, || each(rival.time_evaluation(&monsters)));
-        let [ours, theirs] = [ours, theirs].map(|time| time.as_nanos() as f64 / size as f64);
+        let both = side_by_side(
+            || each(statwright::time_evaluation(&script).unwrap()),
+            || each(rival.time_evaluation(&monsters)),
+        );
+        let [ours, theirs] = both.map(|time| time.as_nanos() as f64 / size as f64);
         cells([ours, theirs].map(|time| (time, format!("{time:.0} ns each"))), TimesAsFast(5.0, 10.0))
     });
     table.row("One creature, rules read from disk, beside Rhai", || {
         let (folder, legal) = (workshop.folder(&PLAIN, 1), agree(workshop, 1));
-        let ours = Job::statwright(&folder, &["check"]).ending_with(i32::from(legal == 0)).time();
-        times(ours, rival::job(&folder).on_one_thread().time(), AtMost(5.0, Some(2.0)))
+        let ours = Job::statwright(&folder, &["check"]).ending_with(i32::from(legal == 0));
+        times(ours, rival::job(&folder).on_one_thread(), AtMost(5.0, Some(2.0)))
     });
     table.row("`diff` with one changed cell, beside `check`", || {
-        times(job(&["diff", "--set", "sizes.Large.health=2"]).time(), *check_time, AtMost(2.0, Some(1.3)))
+        times(job(&["diff", "--set", "sizes.Large.health=2"]), check(), AtMost(2.0, Some(1.3)))
     });
     table.row("`show --format json`, beside `check`", || {
-        times(job(&["show", "--format", "json"]).time(), *check_time, AtMost(2.5, Some(1.5)))
+        times(job(&["show", "--format", "json"]), check(), AtMost(2.5, Some(1.5)))
     });
     table.row("Peak memory of `check`, beside the input's size", || {
         let input = std::fs::metadata(check().folder.join(SCRIPT)).unwrap().len();
@@ -69,7 +69,7 @@ pub fn print(workshop: &Workshop, size: usize, filter: &str) {
     });
     table.row("`check` of ten times the creatures, beside `check`", || {
         let larger = Job::statwright(&workshop.folder(&PLAIN, 10 * size), &["check"]).ending_with(1);
-        times(larger.time(), *check_time, AtMost(11.0, None))
+        times(larger, check(), AtMost(11.0, None))
     });
     if let Some(legal) = LazyCell::get(&agreed) {
         println!(
@@ -106,8 +106,11 @@ fn agree(workshop: &Workshop, size: usize) -> usize {
     legal
 }
 
-fn times(ours: Duration, other: Duration, goal: Goal) -> [String; 6] {
-    cells([ours, other].map(|time| (time.as_secs_f64(), milliseconds(time))), goal)
+fn times(ours: Job, other: Job, goal: Goal) -> [String; 6] {
+    cells(
+        side_by_side(|| ours.time(), || other.time()).map(|time| (time.as_secs_f64(), milliseconds(time))),
+        goal,
+    )
 }
 
 /// Takes our figure and the other, each as a number and as text.

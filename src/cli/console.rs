@@ -77,7 +77,7 @@ impl Console {
                 advance(size);
                 result
             };
-            in_order(count, counted_work, |result, _| take(console, result))
+            in_order(count, counted_work, |result| take(console, result))
         })
     }
 

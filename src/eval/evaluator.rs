@@ -95,6 +95,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             .or_else(|| value.index(Kind::Holder).map(|holder| &*self.holders[holder].block.name))
     }
 
+    #[inline(never)]
     pub(super) fn keep_text(&mut self, text: Cow<'a, str>) -> Value {
         self.texts.push(text);
         Value::of(Kind::Text, self.texts.len() - 1)
@@ -202,8 +203,8 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                 self.read_at(holder, base, *slot);
                 continue;
             };
-            let mut value = self.eval(formula);
-            if value.as_whole().is_none() {
+            let mut value = self.whole_at_hand(formula).map_or_else(|| self.eval(formula), Value::whole);
+            if !value.is_final() {
                 let definition = self.game.scopes[self.holders[holder].scope].slots[*slot].definition;
                 value = self.settle_slot(&self.game.definitions[definition], holder, value, formula);
             }

@@ -38,6 +38,17 @@ pub enum Verdict {
     Unreadable,
 }
 
+impl Verdict {
+    /// `legal`, `illegal` or `unreadable`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Legal => "legal",
+            Self::Illegal => "illegal",
+            Self::Unreadable => "unreadable",
+        }
+    }
+}
+
 impl Tally {
     pub fn of(severities: impl IntoIterator<Item = Severity>) -> Self {
         let mut tally = Self::default();

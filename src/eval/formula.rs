@@ -27,7 +27,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     fn operate(&mut self, expr: &'a Expr) -> Value {
         match &expr.op {
             Op::Constant(value) => *value,
-            Op::Slot(slot) => self.read(self.frame.holder, *slot),
+            Op::Slot(slot) => self.own_slot(*slot),
             Op::Local(local) => self.locals[self.frame.locals + local],
             Op::Ruling(ruling) => self.game.rulings[*ruling].answer,
             Op::Holder(hops) => Value::of(
@@ -55,6 +55,11 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Op::Builtin(builtin, arguments) => self.builtin(expr, *builtin, arguments),
             Op::Call { function, holder, arguments } => self.call(*function, holder, arguments),
         }
+    }
+
+    #[inline(never)]
+    fn own_slot(&mut self, slot: usize) -> Value {
+        self.read(self.frame.holder, slot)
     }
 
     /// What an operation gives when one of its operands is absent.
@@ -154,7 +159,14 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 
     #[inline(never)]
     fn sum(&mut self, expr: &'a Expr, terms: &'a [(bool, Expr)]) -> Value {
-        let mut total = Value::ZERO;
+        match self.sum_at_hand(terms) {
+            (total, []) => total,
+            (total, rest) => self.sum_on(expr, total, rest),
+        }
+    }
+
+    #[inline(never)]
+    fn sum_on(&mut self, expr: &'a Expr, mut total: Value, terms: &'a [(bool, Expr)]) -> Value {
         for (subtracted, term) in terms {
             let value = self.eval(term);
             total = self.add_term(total, *subtracted, value, term, expr);
@@ -261,10 +273,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// Yes or no, or else the absent value to pass on.
     #[inline(always)]
     pub(super) fn test(&mut self, condition: &'a Expr) -> Result<bool, Value> {
-        let value = match &condition.op {
-            Op::Compare(comparison, operands) if !T::ON => self.compare(*comparison, operands),
-            _ => self.eval(condition),
-        };
+        if let Some(flag) = self.flag_at_hand(condition) {
+            return Ok(flag);
+        }
+        let value = self.eval(condition);
         value.as_flag().ok_or_else(|| self.lacking(value, condition))
     }
 

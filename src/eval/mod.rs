@@ -1,6 +1,7 @@
 //! The one evaluator: a game and a creature give a sheet, problems and, if asked, a trace.
 //! Knows nothing of files or output formats.
 
+mod at_hand;
 mod breaches;
 mod builtins;
 mod evaluator;

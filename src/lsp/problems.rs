@@ -118,7 +118,7 @@ fn troubled(bestiary: &Bestiary) -> Vec<usize> {
         let judged = judged.filter(|(_, (_, tally))| tally.total() > tally.waived);
         judged.map(|(member, (verdict, _))| (bestiary.script_of(member), Reverse(verdict), member)).collect()
     };
-    let Ok(()) = in_order(bestiary.len(), judge, |batch: Vec<_>, _| {
+    let Ok(()) = in_order(bestiary.len(), judge, |batch: Vec<_>| {
         troubled.extend(batch);
         Ok::<_, Infallible>(())
     });

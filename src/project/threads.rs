@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-const BATCH: usize = 128;
+pub const BATCH: usize = 128;
 /// Results are handed on in waves of this many batches, so that they are never all in memory.
 const WAVE: usize = 64;
 /// Room for the parser, so that a formula in a script needs no stack of its own.
@@ -19,20 +19,20 @@ pub fn use_threads() {
     let _ = rayon::ThreadPoolBuilder::new().stack_size(THREAD_STACK).build_global();
 }
 
-/// Does `work` on batches of `0..count`, and gives `take` each result in order, with how many are done.
+/// Does `work` on batches of `0..count`, and gives `take` each result in order.
 pub fn in_order<T: Send, E>(
     count: usize,
     work: impl Fn(Range<usize>) -> T + Sync,
-    mut take: impl FnMut(T, usize) -> Result<(), E>,
+    mut take: impl FnMut(T) -> Result<(), E>,
 ) -> Result<(), E> {
     if count <= BATCH {
-        return take(work(0..count), count);
+        return take(work(0..count));
     }
     let batches: Vec<Range<usize>> =
         (0..count).step_by(BATCH).map(|start| start..count.min(start + BATCH)).collect();
     for wave in batches.chunks(WAVE) {
         let results: Vec<T> = wave.par_iter().map(|batch| work(batch.clone())).collect();
-        results.into_iter().zip(wave).try_for_each(|(result, batch)| take(result, batch.end))?;
+        results.into_iter().try_for_each(&mut take)?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Times the evaluator alone, for the benchmark.
 
+use super::threads::BATCH;
 use super::{Disk, Project, RuleOptions};
 use crate::creature::Choices;
 use crate::diagnostic::Problems;
@@ -16,10 +17,15 @@ pub fn time_evaluation(script: &Path) -> Result<(Duration, usize), Problems> {
     if !bestiary.problems.is_empty() {
         return Err(Problems(bestiary.problems));
     }
-    let bound = (0..bestiary.len()).map(|member| bestiary.creature(member));
-    let creatures = bound.collect::<Result<Vec<_>, _>>().map_err(Problems)?;
-    let start = Instant::now();
-    let verdicts = creatures.iter().map(|creature| Evaluator::<NoTrace>::run(creature).tally().verdict());
-    let legal = verdicts.filter(|verdict| *verdict == Verdict::Legal).count();
-    Ok((start.elapsed(), legal))
+    let (mut time, mut legal) = (Duration::ZERO, 0);
+    // As in a real run, a creature is evaluated soon after it is bound.
+    for first in (0..bestiary.len()).step_by(BATCH) {
+        let bound = (first..bestiary.len().min(first + BATCH)).map(|member| bestiary.creature(member));
+        let creatures = bound.collect::<Result<Vec<_>, _>>().map_err(Problems)?;
+        let start = Instant::now();
+        let verdicts = creatures.iter().map(|creature| Evaluator::<NoTrace>::run(creature).tally().verdict());
+        legal += verdicts.filter(|verdict| *verdict == Verdict::Legal).count();
+        time += start.elapsed();
+    }
+    Ok((time, legal))
 }

@@ -57,11 +57,8 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn heading(&mut self, sheet: &Sheet) {
-        let (ink, verdict) = match sheet.verdict {
-            Verdict::Legal => (Ink::Good, "legal"),
-            Verdict::Illegal => (Ink::Bad, "illegal"),
-            Verdict::Unreadable => (Ink::Bad, "unreadable"),
-        };
+        let (ink, verdict) =
+            (if sheet.verdict == Verdict::Legal { Ink::Good } else { Ink::Bad }, sheet.verdict.word());
         self.words(Ink::Strong, &sheet.creature.name);
         self.put(
             Ink::Faint,

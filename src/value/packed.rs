@@ -104,6 +104,11 @@ impl Value {
         (Kind::Failed as i64..=Kind::Blank as i64).contains(&self.tag)
     }
 
+    /// A whole number, flag, row or holder, or text: something that any slot of its type may keep as it is.
+    pub fn is_final(self) -> bool {
+        self.tag == 1 || (Kind::Text as i64..0).contains(&self.tag)
+    }
+
     /// Pending or busy.
     pub fn is_unfinished(self) -> bool {
         (Kind::Busy as i64..=Kind::Pending as i64).contains(&self.tag)

@@ -109,7 +109,7 @@ impl<'f> Snapshots<'f> {
             advance(pairings.len());
             pairings
         };
-        let Ok(()) = in_order(bestiary.len(), work, |pairings, _| {
+        let Ok(()) = in_order(bestiary.len(), work, |pairings| {
             for (member, mut pairing) in pairings {
                 let (creature, source) = (bestiary.declared(member).name(), source_of(member));
                 let owner = pairing.stored.iter().flatten().find_map(|stored| stored.script.as_ref());

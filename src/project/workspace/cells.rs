@@ -8,7 +8,6 @@ use crate::rulebook::{CellId, Folder, Game, RowId, Ruling, Tables, Type};
 use crate::source::{Place, Source, same_name};
 use crate::syntax::edit::yaml::{self, NewValue, Spellings};
 use crate::value::{Kind, Number};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -111,10 +110,6 @@ impl OwnFiles<'_> {
         };
         Ok((path, source))
     }
-}
-
-pub fn cells_of(tables: &Tables, row: RowId) -> Range<CellId> {
-    tables.cells_of(row)
 }
 
 fn typed<'v>(tables: &Tables, cell: CellId, value: &'v str) -> NewValue<'v> {

@@ -10,7 +10,7 @@ mod edition;
 mod reading;
 
 pub use boundary::Boundary;
-pub use cells::{answer_text, cell_text, cells_of};
+pub use cells::{answer_text, cell_text};
 pub use draft::Draft;
 pub use edit::Edit;
 pub use edition::{Address, Edition};

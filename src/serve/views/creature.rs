@@ -1,6 +1,6 @@
 //! One creature's stat block, and the explanation of anything in it.
 
-use super::{Answer, Bench, problems, verdict};
+use super::{Answer, Bench, problems};
 use crate::analysis::explain::{Basis, Explanation, Reason, Traced};
 use crate::diagnostic::{Code, Problem, Problems};
 use crate::eval::{Section, Tracer};
@@ -32,7 +32,7 @@ pub fn sheet(bench: &Bench, address: Address) -> Answer {
         "place": sheet.place.to_string(),
         "parents": bestiary.declared(member).parents().map(|parent| parent.value()).collect::<Vec<_>>(),
         "title": block.title,
-        "verdict": verdict(sheet.verdict),
+        "verdict": sheet.verdict.word(),
         "warnings": sheet.tally.warnings,
         "sections": block.sections.iter().map(section).collect::<Vec<_>>(),
         "notes": sheet.creature.notes.into_iter().chain(part_notes).collect::<Vec<_>>(),

@@ -1,7 +1,7 @@
 //! What the edits to the rules do to the creatures.
 
 use super::measure::Sample;
-use super::{Answer, Bench, page, verdict};
+use super::{Answer, Bench, page};
 use crate::analysis::diff::{Comparison, CreatureChange, Diff, PartChange, Side, Sides, StatChange};
 use crate::eval::Verdict;
 use crate::project::in_order;
@@ -47,7 +47,7 @@ pub fn effect(bench: &Bench, query: Query) -> Answer {
     let compare = |batch: Range<usize>| {
         members[batch].iter().map(|&it| comparison.batch(it..it + 1)).collect::<Vec<_>>()
     };
-    let Ok(()) = in_order(members.len(), compare, |batch, _| {
+    let Ok(()) = in_order(members.len(), compare, |batch| {
         batch.into_iter().for_each(|one| diff.add(one));
         Ok::<_, Infallible>(())
     });
@@ -128,7 +128,7 @@ fn creature(diff: &Diff, game: &Game, change: &CreatureChange) -> Value {
     });
     json!({
         "creature": Address { file: change.place.file().to_owned(), name: change.creature.name.clone() },
-        "old": verdict(change.verdict.old), "new": verdict(change.verdict.new),
+        "old": change.verdict.old.word(), "new": change.verdict.new.word(),
         "problems": problems.collect::<Vec<_>>(), "moves": moves,
     })
 }

@@ -1,7 +1,7 @@
 //! The bestiary as a list: searched, sorted, and a page at a time.
 
 use super::measure::Measure;
-use super::{Answer, Bench, page, verdict};
+use super::{Answer, Bench, page};
 use crate::creature::Bestiary;
 use crate::eval::{Evaluator, NoTrace, Verdict};
 use crate::project::workspace::{Address, Edition};
@@ -84,7 +84,7 @@ pub fn row(edition: &Edition, bestiary: &Bestiary, member: usize) -> Value {
     json!({
         "creature": Address::of(bestiary, member),
         "title": title(bestiary, member),
-        "verdict": verdict(standing),
+        "verdict": standing.word(),
         "warnings": tally.warnings,
     })
 }

@@ -89,12 +89,7 @@ impl Measure {
 
 impl Sample {
     pub fn of(figure: &Figure) -> Self {
-        let size = match figure {
-            Figure::Number(number) => Some(*number),
-            Figure::Dice(dice) => dice.average().ok(),
-            Figure::Flag(_) | Figure::Text(_) => None,
-        };
-        Self { size, text: figure.to_string() }
+        Self { size: figure.measure(), text: figure.to_string() }
     }
 
     /// Only for drawing.

@@ -13,7 +13,6 @@ pub mod rules;
 use super::Bench;
 use crate::analysis::diff::Sides;
 use crate::diagnostic::{Problem, Problems};
-use crate::eval::Verdict;
 use crate::limits;
 use crate::project::workspace::Edition;
 use crate::report::json;
@@ -43,14 +42,6 @@ impl Bench {
 
 pub fn problems(problems: &[Problem]) -> Value {
     json!(json::Problems(&problems[..problems.len().min(limits::PROBLEMS_PRINTED)]))
-}
-
-fn verdict(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Legal => "legal",
-        Verdict::Illegal => "illegal",
-        Verdict::Unreadable => "unreadable",
-    }
 }
 
 /// One page of a list. If the list has shrunk, a page past its end is its last.

@@ -2,7 +2,7 @@
 
 use super::{Answer, Bench, control, page};
 use crate::diagnostic::{Code, quote};
-use crate::project::workspace::{answer_text, cell_text, cells_of};
+use crate::project::workspace::{answer_text, cell_text};
 use crate::rulebook::{CellId, Column, Game, RowId, TableId, Tables, Type};
 use crate::source::{Place, title_case};
 use crate::value::Kind;
@@ -111,7 +111,7 @@ impl Grid<'_> {
     fn saved_cells(&self, row: &str) -> FxHashMap<String, String> {
         let saved = self.saved.iter().filter_map(|(tables, rows)| Some((*tables, *rows.get(row)?)));
         let texts = saved.flat_map(|(tables, row)| {
-            cells_of(tables, row).map(move |cell| (tables.cell_path(cell), cell_text(tables, cell)))
+            tables.cells_of(row).map(move |cell| (tables.cell_path(cell), cell_text(tables, cell)))
         });
         texts.collect()
     }

@@ -1,0 +1,45 @@
+//! The short way through the commonest formulas: whole numbers that are worked out already.
+//!
+//! Nothing here changes any state or calls anything, so it needs no stack frame. Wherever it
+//! gives no answer, the formula runs in the usual way.
+
+use super::{Evaluator, Tracer};
+use crate::rulebook::{Expr, Op};
+use crate::value::{Kind, Value};
+
+impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
+    #[inline(always)]
+    pub(super) fn whole_at_hand(&self, expr: &Expr) -> Option<i64> {
+        let slot = |slot: usize| self.values.get(self.frame.base + slot).copied();
+        let value = match &expr.op {
+            _ if T::ON => return None,
+            Op::Slot(index) => slot(*index)?,
+            Op::Constant(value) => *value,
+            Op::Cell { row, offset, key: None } => {
+                let (Op::Slot(index), tables) = (&row.op, &self.game.tables) else { return None };
+                *tables.cells.get(tables.rows.get(slot(*index)?.index(Kind::Row)?)?.first_cell + offset)?
+            }
+            _ => return None,
+        };
+        value.as_whole()
+    }
+
+    /// The sum of the first terms, and the terms that are left.
+    #[inline(always)]
+    pub(super) fn sum_at_hand(&self, mut terms: &'a [(bool, Expr)]) -> (Value, &'a [(bool, Expr)]) {
+        let mut total = 0_i64;
+        while let [(subtracted, term), rest @ ..] = terms
+            && let Some(term) = self.whole_at_hand(term)
+            && let Some(next) = if *subtracted { total.checked_sub(term) } else { total.checked_add(term) }
+        {
+            (total, terms) = (next, rest);
+        }
+        (Value::whole(total), terms)
+    }
+
+    #[inline(always)]
+    pub(super) fn flag_at_hand(&self, condition: &Expr) -> Option<bool> {
+        let Op::Compare(comparison, operands) = &condition.op else { return None };
+        Some(comparison.holds(self.whole_at_hand(&operands[0])?.cmp(&self.whole_at_hand(&operands[1])?)))
+    }
+}
