@@ -32,7 +32,10 @@ const BLANK_CREATURES: &str = "\ncreature \"Rat\" {\n  danger: 1\n}\n";
 pub fn init(folder: &Path, start: &Start, options: &RuleOptions) -> Result<Vec<PathBuf>, Problems> {
     let loader = Loader::new(&Disk, options);
     let read = |game: &str, from: &Path| {
-        let location = loader.find(game, from, |problem| problem)?;
+        let location = loader.find(game, from, |problem| problem).map_err(|problem| {
+            let choices = problem.help.clone().unwrap_or_default();
+            problem.help(format!("{choices} (to start a game of your own, leave out `--game`)"))
+        })?;
         Ok::<_, Problems>((loader.read(&location).map_err(Problems)?, starter(&location)))
     };
     let (name, mut files, creatures) = match *start {

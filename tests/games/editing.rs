@@ -101,6 +101,11 @@ fn init_gives_a_working_project_and_never_overwrites() {
 }
 
 #[test]
+fn init_with_an_unknown_game_says_how_to_start_one() {
+    Sandbox::new().run(&["init", "golems", "--game", "golems"]).ends_with(2).says("leave out");
+}
+
+#[test]
 fn a_what_if_goes_to_the_game_that_has_the_name() {
     let sandbox = project("spend { health: 1, attack: 1 }");
     sandbox.write("deep/rat.creature", "use building-creatures\ncreature \"Rat\" {}");
