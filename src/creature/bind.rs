@@ -155,11 +155,10 @@ impl<'g> Binder<'g> {
         if let Some(first) = block.get(slot) {
             return self.problems.push(repeated(entry, first.span));
         }
-        let known = self.problems.len();
-        if entry.form() == Form::Bare {
-            self.problems.extend(swallowed_entry(self.game, block.scope, entry));
-        }
-        let value = match self.is_plain(entry) && self.problems.len() == known {
+        let swallowed = swallowed_entry(self.game, block.scope, entry);
+        let is_one_value = swallowed.is_none();
+        self.problems.extend(swallowed);
+        let value = match self.is_plain(entry) && is_one_value {
             true => self.read(input, entry.value(), entry.form() == Form::Formula, || {
                 entry.place(entry.value_span())
             }),
@@ -220,7 +219,8 @@ impl<'g> Binder<'g> {
 /// `type: Undead budget: 1` could be one text, or two entries that lack their comma.
 fn swallowed_entry(game: &Game, scope: ScopeId, entry: Entry) -> Option<Problem> {
     let (source, keys) = (entry.source(), &game.scopes[scope].script_keys);
-    let before_colon = source.slice(entry.value_span()).split_once(':')?.0;
+    let before_colon =
+        source.slice(entry.value_span()).split_once(':').filter(|_| entry.form() == Form::Bare)?.0;
     let mut endings = before_colon
         .rmatch_indices([' ', '\t', ';'])
         .take(WORDS_IN_A_KEY)

@@ -67,19 +67,28 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             return self.keep_text(Cow::Borrowed(words));
         }
         let mut text = String::with_capacity(expr.place.span.range().len());
-        for piece in pieces {
-            if let Op::Words(words) = &piece.op {
-                text.push_str(words);
-                continue;
-            }
-            let value = self.eval(piece);
-            if value.is_absent() {
-                return Value::BLANK;
-            } else if !self.write(&mut text, value, expr) {
-                return Value::FAILED;
-            }
+        match pieces.iter().try_for_each(|piece| self.write_piece(&mut text, piece, expr)) {
+            Ok(()) => self.keep_text(text.into()),
+            Err(absent) => absent,
         }
-        self.keep_text(text.into())
+    }
+
+    /// Adds one piece of `whole` to a text. Gives a blank if the piece is absent, and a failure past the limit.
+    #[inline]
+    pub(super) fn write_piece(
+        &mut self,
+        text: &mut String,
+        piece: &'a Expr,
+        whole: &Expr,
+    ) -> Result<(), Value> {
+        if let Op::Words(words) = &piece.op {
+            text.push_str(words);
+            return Ok(());
+        }
+        match self.eval(piece) {
+            value if value.is_absent() => Err(Value::BLANK),
+            value => self.write(text, value, whole).then_some(()).ok_or(Value::FAILED),
+        }
     }
 
     /// Adds a value to a text. Gives whether the evaluation may go on.

@@ -1,4 +1,4 @@
-//! The state of an evaluation. A slot is worked out when it is first read, and only then, so no
+//! The state of an evaluation. A slot is worked out once, by a plan or when it is first read, so no
 //! value can lag behind an input, and the order of definitions cannot matter.
 
 use super::findings::Finding;
@@ -131,7 +131,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         if let Some(formula) = formula {
             let row = row.map(|row| Value::of(Kind::Row, row));
             value = self.inside(holder, row.as_slice(), |evaluator| evaluator.eval(formula));
-            if value.as_whole().is_none() {
+            if !value.is_final() {
                 value = self.settle_slot(definition, holder, value, formula);
             }
             if self.open_loop.is_some() {
@@ -187,11 +187,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     #[inline(never)]
     pub(super) fn settled(&mut self, kind: Type, formula: &'a Expr) -> Value {
         let value = self.eval(formula);
-        if value.as_whole().is_some() {
-            value
-        } else {
-            self.settle_as(kind, self.frame.holder, value, formula)
-        }
+        if value.is_final() { value } else { self.settle_as(kind, self.frame.holder, value, formula) }
     }
 
     /// Works out the slots of the current holder in the order of a plan.

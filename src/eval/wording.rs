@@ -8,7 +8,7 @@ use crate::diagnostic::{Label, Problem, Severity};
 use crate::limits;
 use crate::rulebook::{CREATURE, Check, Expr, Op, Spot, SpotTarget};
 use crate::source::Place;
-use crate::value::Kind;
+use crate::value::{Kind, Value};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -114,15 +114,8 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         let pieces = if let Op::Text(pieces) = &message.op { pieces } else { std::slice::from_ref(message) };
         let mut text = String::with_capacity(message.place.span.range().len());
         for piece in pieces {
-            if let Op::Words(words) = &piece.op {
-                text.push_str(words);
-                continue;
-            }
-            let value = self.eval(piece);
-            if value.is_absent() {
-                text.push('?')
-            } else {
-                self.write(&mut text, value, piece);
+            if self.write_piece(&mut text, piece, message) == Err(Value::BLANK) {
+                text.push('?');
             }
         }
         text
