@@ -199,11 +199,7 @@ impl<'g> Binder<'g> {
         let mut part = self.part_head(scope, entry);
         self.fill(&mut part, entry.entries());
         if self.problems.len() == known {
-            // One is enough: in a phrase, all that follow it are missing too.
-            let missing = missing_inputs(self.game, &part, |slot| part.has(slot)).next();
-            let is_bare = entry.form() == Form::Absent && !self.game.scopes[scope].phrase.is_empty();
-            let whole = "write the whole part, with its value after a colon; it replaces an inherited one, and takes nothing from it";
-            self.problems.extend(missing.map(|problem| if is_bare { problem.help(whole) } else { problem }));
+            self.report_missing(&part, entry);
         }
         let earlier = self.game.scopes[scope]
             .once
@@ -213,6 +209,25 @@ impl<'g> Binder<'g> {
             Some(first) => self.problems.push(repeated(entry, first.head)),
             None => parent.parts.push(part),
         }
+    }
+
+    /// A phrase that stops short is one mistake, however many inputs it lacks. Each other input is its own.
+    fn report_missing(&mut self, part: &Block, entry: Entry) {
+        let scope = &self.game.scopes[part.scope];
+        let required = scope.phrase.iter().filter(|input| scope.required.contains(input));
+        let lacking: Vec<usize> = required
+            .map(|&input| self.game.definitions[input].slot)
+            .filter(|&slot| !part.has(slot))
+            .collect();
+        let mut missing = missing_inputs(self.game, part, |slot| {
+            part.has(slot) || lacking.iter().skip(1).any(|&later| later == slot)
+        });
+        if entry.form() == Form::Absent && !lacking.is_empty() {
+            let whole = "write the whole part, with its value after a colon; \
+                it replaces an inherited one, and takes nothing from it";
+            self.problems.extend(missing.next().map(|problem| problem.help(whole)));
+        }
+        self.problems.extend(missing);
     }
 }
 

@@ -265,3 +265,13 @@ fn an_item_that_cannot_be_checked_spoils_no_other() {
         assert_eq!(shown(&sandbox, "It")["problems"].as_array().unwrap().len(), 1 + rows);
     }
 }
+
+#[test]
+fn a_short_phrase_is_one_mistake_and_each_other_missing_input_is_its_own() {
+    let rules = "part blow(first: number, second: number) { input reach: number input weight: number }";
+    let run =
+        game(rules, &[], "creature \"It\" { blow \"Jab\" }").run(&["check", "--format", "json"]).ends_with(2);
+    let missing = ["first", "reach", "weight"]
+        .map(|name| json!({"message": format!("`{name}` is not given, and has no default")}));
+    assert_holds(&json!(missing), &run.json()["creatures"][0]["problems"], "");
+}
