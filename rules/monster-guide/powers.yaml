@@ -1,3 +1,5 @@
+# The book does not say what the powers do. A description appears in every stat block with the power:
+#   Flight: { rank: 1, description: "Flies at its Speed, and can hover." }
 Improved Stats:          { rank: 1, rolled: no }
 Flight:                  { rank: 1 }
 Detect Magic:            { rank: 1 }

@@ -135,7 +135,7 @@ fn the_14_items_have_their_printed_prices() {
         .collect();
     let it = one(&entries, &[]);
     assert_eq!((it["parts"]["equipment"].as_array().unwrap().len(), &it["legal"]), (14, &json!(true)));
-    assert_eq!(codes(&it, "warning"), ["too-many-hands"]);
+    assert_eq!(codes(&it, "warning"), ["second-suit", "too-many-hands"]);
 }
 
 #[test]

@@ -137,7 +137,7 @@ fn monsters() -> impl Strategy<Value = Monster> {
         0..12_usize,
         0..3_i64,
         points,
-        prop::array::uniform11(0..2_i64),
+        prop::array::uniform11(prop_oneof![4 => 0..2_i64, 1 => -12..0_i64]),
         prop::collection::vec(power, 0..3),
     )
         .prop_map(|(template, rank, size, base_speed, spend, inherent, powers)| Monster {
@@ -219,6 +219,7 @@ impl Monster {
         };
         let (_, change, defense) = SIZES[self.size];
         let sized = |value: i64| {
+            let value = value.max(0);
             if change >= 0 {
                 value + change
             } else if value >= 1 {
@@ -227,16 +228,17 @@ impl Monster {
                 value
             }
         };
+        let floored = |of: usize| total(of).max(0);
         let (dodge, ascendant, tier) =
             ((total(DODGE) + defense.min(0)).max(0), if self.rank == 6 { 3 } else { 0 }, self.tier(rulings));
         json!({
             "stats": {
                 "class": tier.map(|it| it.0), "budget": tier.map(|it| it.1), "core_max": tier.map(|it| it.2), "spent": self.spend.iter().sum::<i64>(),
-                "health": sized(total(HEALTH)), "vigor": total(VIGOR), "dodge": dodge, "armor": total(ARMOR), "size_defense": defense.max(0),
-                "physical_defense": dodge + total(ARMOR) + defense.max(0) + ascendant, "magical_defense": total(MAGICAL_DEFENSE) + ascendant,
-                "physical_dr": total(PHYSICAL_DR), "magical_dr": total(MAGICAL_DR), "magic_resistance": 7 + total(RESISTANCE) + ascendant,
-                "poison_resistance": 7 + total(RESISTANCE), "disease_resistance": 7 + total(RESISTANCE), "attack": total(ATTACK),
-                "speed": sized(self.base_speed + total(SPEED)), "initiative": total(INITIATIVE), "reach": change.max(0), "damage_modifier": change,
+                "health": sized(total(HEALTH)), "vigor": floored(VIGOR), "dodge": dodge, "armor": floored(ARMOR), "size_defense": defense.max(0),
+                "physical_defense": dodge + floored(ARMOR) + defense.max(0) + ascendant, "magical_defense": (total(MAGICAL_DEFENSE) + ascendant).max(0),
+                "physical_dr": floored(PHYSICAL_DR), "magical_dr": floored(MAGICAL_DR), "magic_resistance": (7 + total(RESISTANCE) + ascendant).max(0),
+                "poison_resistance": (7 + total(RESISTANCE)).max(0), "disease_resistance": (7 + total(RESISTANCE)).max(0), "attack": floored(ATTACK),
+                "speed": sized(self.base_speed + total(SPEED)), "initiative": floored(INITIATIVE), "reach": change.max(0), "damage_modifier": change,
             },
             "parts": {"power": self.powers.iter().map(|power| power.answer(self.rank, rulings)).collect::<Vec<_>>()},
             "errors": self.errors(rulings),

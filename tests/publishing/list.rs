@@ -27,7 +27,7 @@ fn each_question_is_one_line() {
     assert_eq!(names(&["--where", "spent < budget"]), "Spider Ghoul Wisp");
     assert_eq!(names(&["--where", "rank = 3", "--sort", "health"]), "Ghoul Spider Titan");
     assert_eq!(names(&["--where", "rank = 3", "--where", "size > Medium"]), "Spider Titan");
-    assert_eq!(names(&["--where", "not legal"]), "Titan");
+    assert_eq!(names(&["--where", "not legal"]), "Titan Wisp");
 }
 
 #[test]

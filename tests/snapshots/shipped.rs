@@ -50,13 +50,13 @@ fn both_bestiaries_use_every_row_and_ruling() {
 }
 
 #[test]
-fn raising_any_number_of_the_monster_guide_fails() {
-    assert!(raise_each_number("monster-guide") > 200);
+fn raising_or_lowering_any_number_of_the_monster_guide_fails() {
+    assert!(change_each_number("monster-guide") > 200);
 }
 
 #[test]
-fn raising_any_number_of_building_creatures_fails() {
-    assert!(raise_each_number("building-creatures") > 80);
+fn raising_or_lowering_any_number_of_building_creatures_fails() {
+    assert!(change_each_number("building-creatures") > 80);
 }
 
 fn copy_of(game: &str) -> Sandbox {
@@ -65,28 +65,28 @@ fn copy_of(game: &str) -> Sandbox {
     sandbox
 }
 
-/// Raises the numbers of a game's tables and rulings one at a time, and gives how many there are.
-fn raise_each_number(game: &str) -> usize {
+/// Raises and lowers the numbers of a game's tables and rulings one at a time, and gives how many there are.
+fn change_each_number(game: &str) -> usize {
     let tables = files_in(checkout().join("rules").join(game));
-    let raise_in = |table: &String| {
+    let change_in = |table: &String| {
         let (sandbox, path) = (copy_of(game), format!("rules/{game}/{table}"));
         let text = sandbox.read(&path);
         let numbers = numbers_in(&text, |line| match &**table {
             "rulings.yaml" => line.starts_with("answer:"),
             _ => !line.starts_with('#'),
         });
-        for number in &numbers {
-            let raised = text[number.clone()].parse::<i64>().unwrap() + 1;
-            sandbox.write(&path, format!("{}{raised}{}", &text[..number.start], &text[number.end..]));
-            // Raising a rank's own number gives two rows one name, so the game cannot be loaded.
+        for (number, step) in numbers.iter().flat_map(|number| [(number, 1), (number, -1)]) {
+            let changed = text[number.clone()].parse::<i64>().unwrap() + step;
+            sandbox.write(&path, format!("{}{changed}{}", &text[..number.start], &text[number.end..]));
+            // Changing a rank's own number gives two rows one name, so the game cannot be loaded.
             let names_a_row = text[number.end..].starts_with(':');
             let status = sandbox.run(&["test"]).status;
             let line = text[..number.end].lines().count();
-            assert!(status == 1 || status == 2 && names_a_row, "{path}:{line} with {raised} gives {status}");
+            assert!(status == 1 || status == 2 && names_a_row, "{path}:{line} with {changed} gives {status}");
         }
         numbers.len()
     };
-    tables.par_iter().filter(|file| file.ends_with(".yaml") && *file != "game.yaml").map(raise_in).sum()
+    tables.par_iter().filter(|file| file.ends_with(".yaml") && *file != "game.yaml").map(change_in).sum()
 }
 
 /// Each run of digits in the lines that count, with its minus sign.
