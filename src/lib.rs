@@ -40,4 +40,7 @@ pub use eval::{Part, Parts, Sheet, Stat, Verdict};
 pub use project::timing::time_evaluation;
 pub use rulebook::Game;
 pub use source::Place;
-pub use value::{ArithmeticError, Dice, Figure, Number, NumberError};
+pub use value::{
+    ArithmeticError, Comparison, Dice, Distribution, Explosion, Figure, Keep, Number, NumberError, Outcome,
+    Real, Roll, RollError, Rounding,
+};

@@ -24,6 +24,21 @@ pub enum ArithmeticError {
     ImpossibleDice,
     /// Dice with different numbers of sides were added.
     MixedDice,
+    /// An even root was taken of a number below zero.
+    RootOfNegative,
+    /// A power is past the limit on the work of rounding it exactly.
+    PowerTooLong,
+}
+
+/// Which whole number stands for a fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rounding {
+    /// The one at or below it.
+    Down,
+    /// The one at or above it.
+    Up,
+    /// The nearest, with a half going away from zero.
+    Nearest,
 }
 
 type Exact = Result<Number, ArithmeticError>;
@@ -111,7 +126,16 @@ impl Number {
         }
     }
 
-    fn wide(self) -> (i128, i128) {
+    /// The whole number that `rounding` chooses.
+    pub fn rounded(self, rounding: Rounding) -> Self {
+        match rounding {
+            Rounding::Down => self.round_down(),
+            Rounding::Up => self.round_up(),
+            Rounding::Nearest => self.round(),
+        }
+    }
+
+    pub(super) fn wide(self) -> (i128, i128) {
         (self.numerator.into(), self.denominator.into())
     }
 }
@@ -163,6 +187,8 @@ impl fmt::Display for ArithmeticError {
             Self::NotWhole => "this needs a whole number, and has a fraction",
             Self::ImpossibleDice => "dice need a whole count of 0 or more, and at least one side",
             Self::MixedDice => "dice with different numbers of sides cannot be added",
+            Self::RootOfNegative => "a number below zero has no square root, or any other even root",
+            Self::PowerTooLong => "this power has too many digits to work out exactly; write 1/3 for 0.33333",
         })
     }
 }

@@ -48,22 +48,30 @@ pub enum Arithmetic {
     Raise,
 }
 
+/// How two values are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
+    /// `<`
     Less = 0b001,
+    /// `==`
     Equal = 0b010,
+    /// `<=`
     AtMost = 0b011,
+    /// `>`
     Greater = 0b100,
+    /// `!=`
     Unequal = 0b101,
+    /// `>=`
     AtLeast = 0b110,
 }
 
 impl Comparison {
+    /// Whether it is true of two values in this order.
     pub fn holds(self, order: Ordering) -> bool {
         self as u8 >> (order as i8 + 1) & 1 == 1
     }
 
-    pub fn is_about_order(self) -> bool {
+    pub(crate) fn is_about_order(self) -> bool {
         !matches!(self, Self::Equal | Self::Unequal)
     }
 }
