@@ -50,19 +50,32 @@ fn a_folder_imports_only_from_the_rows_above_it() {
 }
 
 #[test]
-fn only_syntax_uses_the_parsers_and_only_the_outer_layers_touch_files() {
+fn each_way_out_of_the_program_is_used_in_one_place() {
+    let owners: [(&str, &[&str]); 7] = [
+        ("syntax", &["pest::", "serde_yaml::"]),
+        (
+            "files",
+            &[
+                "std::fs",
+                ".exists()",
+                ".is_dir()",
+                ".is_symlink()",
+                ".metadata()",
+                ".canonicalize()",
+                "ignore::",
+            ],
+        ),
+        ("files/git", &["Command::new"]),
+        ("files/watch.rs", &["notify::"]),
+        ("serve", &["axum::", "tokio::"]),
+        ("lsp", &["lsp_server::", "lsp_types::"]),
+        ("cli", &["clap::"]),
+    ];
     for (path, text) in sources() {
-        let folder = folder_of(&path);
-        assert!(
-            folder == "syntax" || !text.contains("pest::") && !text.contains("serde_yaml::"),
-            "{}",
-            path.display()
-        );
-        assert!(
-            ["project", "serve", "lsp", "cli"].contains(&folder) || !text.contains("std::fs"),
-            "{}",
-            path.display()
-        );
+        for (owner, words) in owners.iter().filter(|(owner, _)| !path.starts_with(owner)) {
+            let found = words.iter().find(|word| text.contains(**word));
+            assert_eq!(found, None, "{} is not in {owner}", path.display());
+        }
     }
 }
 

@@ -6,4 +6,5 @@ pub mod diff;
 pub mod explain;
 pub mod prices;
 pub mod query;
+pub mod triage;
 pub mod vocabulary;

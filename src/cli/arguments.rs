@@ -2,11 +2,13 @@
 
 use crate::creature::Choices;
 use crate::diagnostic::Problem;
-use crate::project::{Disk, Files, Project, RuleOptions};
+use crate::files::Disk;
+use crate::project::{Project, RuleOptions};
 use crate::rulebook::Tweak;
 use crate::syntax::Key;
 use clap::{Args, ValueEnum};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Which scripts, under which rules.
 #[derive(Args)]
@@ -50,11 +52,7 @@ pub enum TextOrJson {
 
 impl Sources {
     pub fn open(&self) -> Result<Project, Problem> {
-        self.open_in(&Disk)
-    }
-
-    pub fn open_in(&self, files: &dyn Files) -> Result<Project, Problem> {
-        Ok(Project::open(files, &self.paths, &self.rules.options()?))
+        Ok(Project::open(Arc::new(Disk), self.paths.clone(), self.rules.options()?))
     }
 }
 
@@ -65,7 +63,10 @@ impl Rules {
             .iter()
             .map(|cell| Tweak::cell(cell))
             .chain(self.rulings.iter().map(|ruling| Tweak::ruling(ruling)));
-        Ok(RuleOptions { folder: self.folder.clone(), tweaks: tweaks.collect::<Result<_, _>>()? })
+        Ok(RuleOptions {
+            tweaks: tweaks.collect::<Result<_, _>>()?,
+            ..RuleOptions::untweaked(self.folder.clone())
+        })
     }
 }
 

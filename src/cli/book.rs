@@ -1,16 +1,18 @@
 //! `statwright book`
 
 use super::arguments::Rules;
+use super::output::Output;
 use super::{Console, Outcome, Status};
 use crate::analysis::prices::Prices;
-use crate::project::{Disk, Games};
+use crate::files::Disk;
+use crate::project::Games;
 use crate::report::book;
 use clap::{Args, ValueEnum};
 use std::path::Path;
 
 /// Print a game's reference: its keys, stats, tables, prices, checks and rulings
 #[derive(Args)]
-#[command(after_help = "Example:\n  statwright book building-creatures --format html > reference.html")]
+#[command(after_help = "Example:\n  statwright book my-game --format html --output reference.html")]
 pub struct Book {
     /// The game's name, or its folder
     game: String,
@@ -19,6 +21,8 @@ pub struct Book {
     /// The form of the output
     #[arg(long, value_enum, default_value = "markdown")]
     format: Format,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -29,6 +33,10 @@ enum Format {
 
 impl Book {
     pub fn run(&self, console: &mut Console) -> Outcome {
+        self.output.save(console, |console| self.print(console))
+    }
+
+    fn print(&self, console: &mut Console) -> Outcome {
         let game = Games::load_one(&Disk, &self.game, Path::new(""), &self.rules.options()?)?;
         let prices: Result<Vec<_>, _> =
             game.price_lists.iter().map(|list| Prices::work_out(&game, list)).collect();

@@ -1,14 +1,16 @@
 //! `statwright check`
 
 use super::arguments::{Picks, Sources, TextOrJson};
+use super::output::Output;
 use super::sheets::{opening_summary, print_json};
 use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status};
-use crate::creature::Bestiary;
+use crate::analysis::triage::Triage;
+use crate::creature::{Bestiary, Choices};
 use crate::diagnostic::Severity;
 use crate::eval::{Tally, Verdict};
 use crate::limits;
-use crate::project::{Files, Project};
+use crate::project::Project;
 use crate::report::Summary;
 use clap::Args;
 use std::ops::Range;
@@ -28,21 +30,25 @@ pub struct Check {
     #[arg(long)]
     deny_warnings: bool,
     #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
     watch: Watch,
 }
 
 impl Check {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        self.watch.run(console, &self.sources.paths, |console, files| self.run_once(console, files))
+        console.speaks_json = self.format == TextOrJson::Json;
+        let choices = self.picks.choices()?;
+        self.watch.run(console, &self.sources.paths, self.sources.rules.options()?, |console, project| {
+            self.output.save(console, |console| self.print(console, project, &choices))
+        })
     }
 
-    fn run_once(&self, console: &mut Console, files: &dyn Files) -> Outcome {
-        console.speaks_json = self.format == TextOrJson::Json;
-        let (project, choices) = (self.sources.open_in(files)?, self.picks.choices()?);
-        let bestiary = project.bestiary(&choices);
+    fn print(&self, console: &mut Console, project: &Project, choices: &Choices) -> Outcome {
+        let bestiary = project.bestiary(choices);
         let summary = match self.format {
-            TextOrJson::Text => print_text(console, &project, &bestiary)?,
-            TextOrJson::Json => print_json(console, &project, &bestiary, false)?,
+            TextOrJson::Text => print_text(console, project, &bestiary)?,
+            TextOrJson::Json => print_json(console, project, &bestiary, false)?,
         };
         Ok(Status::of(&summary, Status::Found, self.deny_warnings))
     }
@@ -51,22 +57,19 @@ impl Check {
 /// Counts every problem, and then evaluates again only the few creatures whose problems are printed.
 fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> Result<Summary, Failure> {
     let mut summary = opening_summary(bestiary);
-    // The first creatures of each verdict, so that warnings never crowd an error out.
-    let mut troubled: [Vec<usize>; 3] = Default::default();
+    let mut triage = Triage::new(limits::PROBLEMS_PRINTED);
     let judge =
         |batch: Range<usize>| batch.map(|member| (member, bestiary.judge(member))).collect::<Vec<_>>();
     console.in_order(bestiary.len(), judge, |_, verdicts: Vec<(usize, (Verdict, Tally))>| {
         for (member, (verdict, tally)) in verdicts {
             summary.count(verdict, tally);
-            if tally.total() > tally.waived && troubled[verdict as usize].len() < limits::PROBLEMS_PRINTED {
-                troubled[verdict as usize].push(member);
-            }
+            triage.add(member, verdict, tally);
         }
         Ok(())
     })?;
     let (mut out, palette, mut worded) = (String::new(), console.palette, bestiary.problems.len());
     console.write_problems(&mut out, &bestiary.problems, None, palette);
-    for &member in troubled.iter().rev().flatten() {
+    for member in triage.worst_first() {
         if console.has_room_for_problems() {
             let mut sheet = bestiary.sheet(member);
             sheet.problems.retain(|problem| problem.severity != Severity::Waived);

@@ -2,10 +2,12 @@
 
 use super::{Failure, Status};
 use crate::diagnostic::{Code, Problem};
+use crate::files::write::Replacement;
 use crate::limits;
-use crate::project::{Advance, Project, in_order};
+use crate::project::Project;
 use crate::report::{Ink, Palette, Summary, counted, json, write_problem};
 use crate::rulebook::Game;
+use crate::threads::{Advance, in_order};
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::io::{self, IsTerminal, Write};
@@ -25,6 +27,8 @@ pub struct Console {
     pub speaks_json: bool,
     /// Whether the reader has gone, as `head` does. The run goes on, so that its status stays true.
     pub is_closed: bool,
+    /// The file that takes the place of standard output.
+    pub document: Option<Replacement>,
     started: Instant,
     progress: Option<ProgressBar>,
     problems_left: usize,
@@ -40,6 +44,7 @@ impl Console {
             error_palette,
             speaks_json: false,
             is_closed: false,
+            document: None,
             started: Instant::now(),
             progress: None,
             problems_left: limits::PROBLEMS_PRINTED,
@@ -48,7 +53,9 @@ impl Console {
     }
 
     pub fn print(&mut self, text: &str) -> Result<(), Failure> {
-        if self.is_closed {
+        if let Some(document) = &mut self.document {
+            return Ok(document.write(text.as_bytes())?);
+        } else if self.is_closed {
             return Ok(());
         }
         let mut out = AutoStream::always(io::stdout().lock());
@@ -103,7 +110,7 @@ impl Console {
 
     /// Starts another run, on an empty screen if there is a screen.
     pub fn start_afresh(&mut self) -> Result<(), Failure> {
-        *self = Self::new();
+        *self = Self { speaks_json: self.speaks_json, ..Self::new() };
         if io::stdout().is_terminal() { self.print("\x1b[H\x1b[2J\x1b[3J") } else { Ok(()) }
     }
 

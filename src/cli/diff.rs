@@ -1,12 +1,14 @@
 //! `statwright diff`
 
 use super::arguments::{Picks, Sources};
+use super::output::Output;
 use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::diff::{self, Comparison};
+use crate::creature::Choices;
 use crate::diagnostic::Problem;
 use crate::limits;
-use crate::project::{Files, Past, Versions};
+use crate::project::{Past, Project, RuleOptions};
 use crate::report::Ink;
 use crate::report::diff::{Outline, json, summary};
 use crate::rulebook::Game;
@@ -44,6 +46,8 @@ pub struct Diff {
     #[arg(long)]
     exit_code: bool,
     #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
     watch: Watch,
 }
 
@@ -57,21 +61,23 @@ enum Format {
 
 impl Diff {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        self.watch.run(console, &self.sources.paths, |console, files| self.run_once(console, files))
+        console.speaks_json = self.format == Format::Json;
+        let options = RuleOptions { backup: self.old_rules.clone(), ..self.sources.rules.options()? };
+        let choices = self.picks.choices()?;
+        self.watch.run(console, &self.sources.paths, options, |console, project| {
+            self.output.save(console, |console| self.compare(console, project, &choices))
+        })
     }
 
-    fn run_once(&self, console: &mut Console, files: &dyn Files) -> Outcome {
-        console.speaks_json = self.format == Format::Json;
-        let (options, choices) = (self.sources.rules.options()?, self.picks.choices()?);
+    fn compare(&self, console: &mut Console, project: &Project, choices: &Choices) -> Outcome {
         let past = match (&self.since, &self.old_rules) {
             (Some(revision), _) => Past::Revision(revision),
             (_, Some(folder)) => Past::Folder(folder),
-            _ if options.tweaks.is_empty() => Past::Revision("HEAD"),
+            _ if project.options.tweaks.is_empty() => Past::Revision("HEAD"),
             _ => Past::Present,
         };
-        let versions = Versions::open(files, &self.sources.paths, &options, past)?;
-        let [old, new] =
-            [&versions.old, &versions.new].map(|games| games.bestiary(&versions.scripts, &choices));
+        let earlier = project.in_past(past)?;
+        let (old, new) = (earlier.bestiary(choices), project.bestiary(choices));
         let (comparison, problems) = (Comparison::new(&old, &new), problems_of(&old.problems, &new.problems));
         if comparison.games().next().is_none() && Status::of_problems(&problems) == Status::Failed {
             return Err(Failure::Problems(problems));

@@ -1,6 +1,7 @@
 //! `statwright explain`
 
 use super::arguments::{Sources, TextOrJson, assignments};
+use super::output::Output;
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::explain::{Explanation, Traced};
 use crate::creature::Choices;
@@ -46,11 +47,17 @@ pub struct Explain {
     /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Explain {
     pub fn run(&self, console: &mut Console) -> Outcome {
         console.speaks_json = self.format == TextOrJson::Json;
+        self.output.save(console, |console| self.print(console))
+    }
+
+    fn print(&self, console: &mut Console) -> Outcome {
         let project = self.sources.open()?;
         let choices = Choices { creatures: vec![self.creature.clone()], inputs: assignments(&self.inputs)? };
         let bestiary = project.bestiary(&choices);

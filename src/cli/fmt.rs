@@ -2,6 +2,7 @@
 
 use super::{Console, Outcome, Status};
 use crate::diagnostic::Problem;
+use crate::files::Disk;
 use crate::project::{Unformatted, formattable};
 use crate::report::counted;
 use crate::source::printable;
@@ -24,7 +25,7 @@ pub struct Fmt {
 impl Fmt {
     pub fn run(&self, console: &mut Console) -> Outcome {
         let mut problems = Vec::new();
-        let paths = formattable(&self.paths, &mut problems);
+        let paths = formattable(&Disk, &self.paths, &mut problems);
         let results: Vec<_> = paths.par_iter().map(|path| self.format(path)).collect();
         let (mut out, mut changed, mut failed) = (String::new(), 0, 0);
         for result in results {
@@ -55,7 +56,7 @@ impl Fmt {
 
     /// What to say of a file, if it was not formatted already.
     fn format(&self, path: &Path) -> Result<Option<String>, Vec<Problem>> {
-        let Some(file) = Unformatted::read(path)? else { return Ok(None) };
+        let Some(file) = Unformatted::read(&Disk, path)? else { return Ok(None) };
         if self.check {
             return Ok(Some(format!("{}:{}: not formatted", file.source.name(), file.first_line())));
         }

@@ -1,10 +1,12 @@
 //! `statwright import`
 
+use super::output::Output;
 use super::{Console, Outcome, Status};
 use crate::creature::import::{Mapping, import};
 use crate::diagnostic::Code;
+use crate::files::{Disk, Files};
 use crate::limits;
-use crate::project::{Disk, Files, Games, RuleOptions};
+use crate::project::{Games, RuleOptions};
 use crate::report::counted;
 use crate::source::{Place, Source};
 use crate::syntax::Key;
@@ -16,7 +18,7 @@ const WORKBOOKS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
 /// Print a script made from a spreadsheet, one creature a row
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  statwright import monsters.csv --game srd-5e --map CR=challenge --skip Page > monsters.creature"
+    after_help = "Example:\n  statwright import monsters.csv --game srd-5e --map CR=challenge --skip Page --output monsters.creature"
 )]
 pub struct Import {
     /// The spreadsheet, saved as CSV
@@ -37,6 +39,8 @@ pub struct Import {
     /// A folder of games, searched before any other
     #[arg(long, value_name = "DIR")]
     rules: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -47,6 +51,12 @@ enum Decimal {
 
 impl Import {
     pub fn run(&self, console: &mut Console) -> Outcome {
+        // What it prints is a script, whatever the file is called.
+        self.output.keep_existing("there already")?;
+        self.output.save(console, |console| self.print(console))
+    }
+
+    fn print(&self, console: &mut Console) -> Outcome {
         let options = RuleOptions::untweaked(self.rules.clone());
         let game = Games::load_one(&Disk, &self.game, Path::new(""), &options)?;
         if self

@@ -5,7 +5,7 @@ use crate::project::{RuleOptions, Start, init};
 use crate::report::counted;
 use crate::source::printable;
 use clap::Args;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Start a project, with rules to edit and a first script
 #[derive(Args)]
@@ -35,13 +35,9 @@ impl Init {
             (None, _) => Start::Blank,
         };
         let written = init(&self.folder, &start, &RuleOptions::untweaked(self.rules.clone()))?;
-        let shown =
-            |path: Option<&Path>| printable(&path.unwrap_or(&self.folder).to_string_lossy()).into_owned();
-        let (rules, script) = (
-            shown(written.first().and_then(|path| path.parent())),
-            shown(written.last().map(PathBuf::as_path)),
-        );
-        let files = counted(written.len(), "file");
+        let [rules, script] =
+            [written.rules, written.script].map(|path| printable(&path.to_string_lossy()).into_owned());
+        let files = counted(written.count, "file");
         console.print(&format!("Wrote {files}.\n  rules:     {rules}\n  creatures: {script}\nSee them with `statwright show` in that project's folder.\n"))?;
         Ok(Status::Done)
     }

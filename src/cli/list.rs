@@ -1,6 +1,7 @@
 //! `statwright list`
 
 use super::arguments::{Picks, Sources};
+use super::output::Output;
 use super::sheets::opening_summary;
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::query::{Answer, Query, Question};
@@ -38,6 +39,8 @@ pub struct List {
     /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -50,6 +53,10 @@ enum Format {
 impl List {
     pub fn run(&self, console: &mut Console) -> Outcome {
         console.speaks_json = self.format == Format::Json;
+        self.output.save(console, |console| self.print(console))
+    }
+
+    fn print(&self, console: &mut Console) -> Outcome {
         let (project, choices) = (self.sources.open()?, self.picks.choices()?);
         let bestiary = project.bestiary(&choices);
         let Self { filters, columns, sort, group_by, reverse, .. } = self;

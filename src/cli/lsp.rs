@@ -2,7 +2,7 @@
 
 use super::{Outcome, Status};
 use crate::diagnostic::Code;
-use crate::lsp::serve;
+use crate::lsp::{Ending, serve};
 use clap::Args;
 
 /// Serve an editor: problems as you type, completion, hover and more
@@ -18,7 +18,9 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn run(&self) -> Outcome {
-        serve().map_err(|error| Code::File.says(format!("the language server stopped: {error}")))?;
-        Ok(Status::Done)
+        match serve().map_err(|error| Code::File.says(format!("the language server stopped: {error}")))? {
+            Ending::AfterShutdown => Ok(Status::Done),
+            Ending::WithoutShutdown => Ok(Status::Found),
+        }
     }
 }

@@ -12,6 +12,7 @@ mod import;
 mod init;
 mod list;
 mod lsp;
+mod output;
 mod publish;
 mod review;
 mod serve;
@@ -22,7 +23,7 @@ mod test;
 mod versus;
 mod watch;
 
-use crate::project::use_threads;
+use crate::threads::use_threads;
 use clap::{Parser, Subcommand};
 use console::Console;
 use status::{Failure, Status};

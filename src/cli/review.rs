@@ -2,9 +2,9 @@
 
 use super::test::{Subjects, write_counts};
 use super::{Console, Failure, Outcome};
-use crate::project::snapshots::Change;
 use crate::report::snapshot::Kind;
 use crate::report::{Ink, Summary};
+use crate::snapshots::Change;
 use clap::Args;
 use std::io::{self, IsTerminal};
 
@@ -28,6 +28,7 @@ type Answer = (Decision, bool);
 
 impl Review {
     pub fn run(&self, console: &mut Console) -> Outcome {
+        self.subjects.refuse_what_if()?;
         let (project, choices) = (self.subjects.sources.open()?, self.subjects.picks.choices()?);
         let (comparison, status) = self.subjects.compare(console, &project, &project.bestiary(&choices))?;
         let (mut counts, mut for_all) = ([0; 3], None);

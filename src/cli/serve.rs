@@ -15,7 +15,7 @@ pub struct Serve {
     /// A folder of games, searched before any other
     #[arg(long, value_name = "DIR")]
     rules: Option<PathBuf>,
-    /// The folder of snapshots [default: snapshots]
+    /// The folder of snapshots [default: the nearest `snapshots` above the scripts]
     #[arg(long, value_name = "DIR")]
     snapshots: Option<PathBuf>,
     /// The port to listen on; 0 picks a free one

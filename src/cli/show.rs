@@ -1,12 +1,13 @@
 //! `statwright show`
 
 use super::arguments::{Picks, Sources};
+use super::output::Output;
 use super::sheets::{opening_summary, print_json};
 use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status, publish};
-use crate::creature::Bestiary;
+use crate::creature::{Bestiary, Choices};
 use crate::diagnostic::{Problem, Severity};
-use crate::project::{Files, Project};
+use crate::project::Project;
 use crate::report::publish::Medium;
 use crate::report::{Summary, text};
 use clap::{Args, ValueEnum};
@@ -14,7 +15,7 @@ use clap::{Args, ValueEnum};
 /// Print stat blocks, each with its problems
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  statwright show demons.creature --creature \"Ember Baron\" --with size=Huge\n  statwright show --format html > bestiary.html"
+    after_help = "Examples:\n  statwright show demons.creature --creature \"Ember Baron\" --with size=Huge\n  statwright show --format html --output bestiary.html"
 )]
 pub struct Show {
     #[command(flatten)]
@@ -30,6 +31,8 @@ pub struct Show {
     /// End with status 1 if there is a warning
     #[arg(long)]
     deny_warnings: bool,
+    #[command(flatten)]
+    output: Output,
     #[command(flatten)]
     watch: Watch,
 }
@@ -49,21 +52,23 @@ enum Format {
 
 impl Show {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        self.watch.run(console, &self.sources.paths, |console, files| self.run_once(console, files))
+        console.speaks_json = self.format == Format::Json;
+        let choices = self.picks.choices()?;
+        self.watch.run(console, &self.sources.paths, self.sources.rules.options()?, |console, project| {
+            self.output.save(console, |console| self.print(console, project, &choices))
+        })
     }
 
-    fn run_once(&self, console: &mut Console, files: &dyn Files) -> Outcome {
-        console.speaks_json = self.format == Format::Json;
-        let (project, choices) = (self.sources.open_in(files)?, self.picks.choices()?);
-        let bestiary = project.bestiary(&choices);
-        let mut publish = |medium| publish::print(console, &project, &bestiary, medium, !self.hide_problems);
+    fn print(&self, console: &mut Console, project: &Project, choices: &Choices) -> Outcome {
+        let bestiary = project.bestiary(choices);
+        let mut publish = |medium| publish::print(console, project, &bestiary, medium, !self.hide_problems);
         let summary = match self.format {
             Format::Markdown => publish(Medium::Markdown)?,
             Format::Html => publish(Medium::Html)?,
             Format::Homebrewery => publish(Medium::Homebrewery)?,
             Format::Obsidian => publish(Medium::Obsidian)?,
-            Format::Text => print_text(console, &project, &bestiary)?,
-            Format::Json => print_json(console, &project, &bestiary, true)?,
+            Format::Text => print_text(console, project, &bestiary)?,
+            Format::Json => print_json(console, project, &bestiary, true)?,
         };
         Ok(Status::of(&summary, Status::Done, self.deny_warnings))
     }

@@ -4,11 +4,12 @@ use super::arguments::{Picks, Sources};
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::coverage::Usage;
 use crate::creature::Bestiary;
-use crate::project::snapshots::{Comparison, Snapshots};
-use crate::project::{Disk, Project};
+use crate::diagnostic::{Code, Problem};
+use crate::project::Project;
 use crate::report::coverage::write_coverage;
 use crate::report::snapshot::Kind;
 use crate::report::{Ink, Palette, Summary, counted};
+use crate::snapshots::{Comparison, Snapshots};
 use clap::Args;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -35,13 +36,16 @@ pub struct Subjects {
     pub sources: Sources,
     #[command(flatten)]
     pub picks: Picks,
-    /// The folder of snapshots
-    #[arg(long, value_name = "DIR", default_value = "snapshots")]
-    snapshots: PathBuf,
+    /// The folder of snapshots [default: the nearest `snapshots` above the scripts]
+    #[arg(long, value_name = "DIR")]
+    snapshots: Option<PathBuf>,
 }
 
 impl Test {
     pub fn run(&self, console: &mut Console) -> Outcome {
+        if self.accept {
+            self.subjects.refuse_what_if()?;
+        }
         let (project, choices) = (self.subjects.sources.open()?, self.subjects.picks.choices()?);
         let bestiary = project.bestiary(&choices);
         let (comparison, status) = self.subjects.compare(console, &project, &bestiary)?;
@@ -54,9 +58,11 @@ impl Test {
         }
         out.push_str(if out.is_empty() { "" } else { "\n" });
         console.print(&std::mem::take(&mut out))?;
-        console.with_progress(comparison.changes.len(), |_, advance| {
-            if self.accept { comparison.accept_all(advance) } else { comparison.propose_all(advance) }
-        })?;
+        if !self.subjects.is_what_if() {
+            console.with_progress(comparison.changes.len(), |_, advance| {
+                if self.accept { comparison.accept_all(advance) } else { comparison.propose_all(advance) }
+            })?;
+        }
         if self.coverage {
             print_coverage(console, &project, &bestiary)?;
         }
@@ -65,6 +71,7 @@ impl Test {
         let status = status.max(if differs { Status::Found } else { Status::Done });
         let ending = match comparison.changes.len() {
             0 => String::new(),
+            _ if self.subjects.is_what_if() => String::new(),
             count if self.accept => format!("; {count} accepted"),
             _ => "\n`statwright review` steps through them, and `--accept` takes them all".to_owned(),
         };
@@ -74,6 +81,20 @@ impl Test {
 }
 
 impl Subjects {
+    /// Whether the results are not those of the files, so that no file may be made from them.
+    fn is_what_if(&self) -> bool {
+        let rules = &self.sources.rules;
+        [&self.picks.inputs, &rules.cells, &rules.rulings].iter().any(|changes| !changes.is_empty())
+    }
+
+    pub fn refuse_what_if(&self) -> Result<(), Problem> {
+        if !self.is_what_if() {
+            return Ok(());
+        }
+        let problem = Code::BadValue.says("a what-if cannot be accepted, as no later test would match it");
+        Err(problem.help("make the change in its file, and leave out `--with`, `--set` and `--ruling`"))
+    }
+
     /// Compares, and reports whatever could not be read.
     pub fn compare(
         &self,
@@ -81,10 +102,9 @@ impl Subjects {
         project: &Project,
         bestiary: &Bestiary,
     ) -> Result<(Comparison, Status), Failure> {
-        let searched = if self.picks.creatures.is_empty() { &self.sources.paths[..] } else { &[] };
-        let snapshots = Snapshots::open(&Disk, &self.snapshots)?;
+        let snapshots = Snapshots::open(&*project.files, project, self.snapshots.as_deref())?;
         let comparison = console.with_progress(bestiary.len(), |_, advance| {
-            snapshots.compare(bestiary, &project.scripts, searched, advance)
+            snapshots.compare(bestiary, self.picks.creatures.is_empty(), advance)
         });
         console.complain(bestiary.problems.iter().chain(&comparison.problems), None);
         for &member in &comparison.unreadable {
@@ -93,7 +113,9 @@ impl Subjects {
             console.complain(fatal, Some(&sheet.creature.name));
         }
         console.print_omitted();
-        comparison.drop_stale()?;
+        if !self.is_what_if() {
+            comparison.drop_stale()?;
+        }
         let is_whole = comparison.unreadable.is_empty() && comparison.problems.is_empty();
         Ok((comparison, if is_whole { Status::of_problems(&bestiary.problems) } else { Status::Failed }))
     }

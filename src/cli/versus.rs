@@ -1,6 +1,7 @@
 //! `statwright versus`
 
 use super::arguments::{Sources, TextOrJson, assignments};
+use super::output::Output;
 use super::{Console, Failure, Outcome, Status};
 use crate::creature::Choices;
 use crate::eval::{MatchupResult, Verdict};
@@ -28,11 +29,17 @@ pub struct Versus {
     /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Versus {
     pub fn run(&self, console: &mut Console) -> Outcome {
         console.speaks_json = self.format == TextOrJson::Json;
+        self.output.save(console, |console| self.print(console))
+    }
+
+    fn print(&self, console: &mut Console) -> Outcome {
         let (project, inputs) = (self.sources.open()?, assignments(&self.inputs)?);
         let choices =
             Choices { creatures: vec![self.attacker.clone(), self.target.clone()], inputs: Vec::new() };

@@ -1,9 +1,12 @@
 //! `--watch`
 
 use super::{Console, Outcome, Status};
-use crate::project::{Disk, Files, Watcher};
+use crate::files::{Disk, Watcher};
+use crate::project::{Project, RuleOptions};
+use crate::workspace::{Roots, Workspace};
 use clap::Args;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(Args)]
 pub struct Watch {
@@ -13,26 +16,30 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Runs a command once or, with `--watch`, whenever anything changes that it read through the files.
+    /// Runs a command once or, with `--watch`, whenever the project or anything read through its files changes.
     pub fn run(
         &self,
         console: &mut Console,
         paths: &[PathBuf],
-        command: impl Fn(&mut Console, &dyn Files) -> Outcome,
+        options: RuleOptions,
+        command: impl Fn(&mut Console, &Project) -> Outcome,
     ) -> Outcome {
         if !self.watch {
-            return command(console, &Disk);
+            return command(console, &Project::open(Arc::new(Disk), paths.to_vec(), options));
         }
-        let watcher = Watcher::new(paths)?;
+        let watcher = Arc::new(Watcher::new(Project::can_depend_on)?);
+        let mut workspace = Workspace::open(watcher.clone(), Roots::Paths(paths.to_vec()), options);
         loop {
             console.start_afresh()?;
-            let outcome = command(console, &watcher);
+            let outcome = command(console, workspace.project());
             console.conclude(outcome);
             if console.is_closed {
                 return Ok(Status::Done);
             }
             console.remark("Watching for changes; Ctrl-C stops.");
-            watcher.wait()?;
+            while !workspace.refresh() {
+                watcher.wait()?;
+            }
         }
     }
 }

@@ -7,11 +7,12 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::{CREATURE, Game};
 use crate::syntax::Key;
+use std::sync::Arc;
 
 /// Scripts that may inherit from each other.
 #[derive(Default)]
 pub struct Shelf {
-    pub scripts: Vec<Script>,
+    pub scripts: Vec<Arc<Script>>,
     /// For each script, those that it imports.
     pub imports: Vec<Vec<usize>>,
     /// How many of the scripts were asked for. The rest are only imported.
@@ -21,7 +22,7 @@ pub struct Shelf {
 impl Shelf {
     /// One script, which imports nothing.
     pub fn of(script: Script) -> Self {
-        Self { scripts: vec![script], imports: vec![Vec::new()], asked_for: 1 }
+        Self { scripts: vec![Arc::new(script)], imports: vec![Vec::new()], asked_for: 1 }
     }
 }
 
@@ -152,7 +153,7 @@ impl<'s> Bestiary<'s> {
     }
 
     fn asked_for(&self) -> impl Iterator<Item = (u32, &'s Script)> + use<'s> {
-        (0..).zip(&self.shelf.scripts[..self.shelf.asked_for])
+        (0..).zip(self.shelf.scripts[..self.shelf.asked_for].iter().map(Arc::as_ref))
     }
 
     fn creatures(&self) -> impl Iterator<Item = (u32, u32)> + use<'s> {

@@ -1,8 +1,8 @@
 //! The choices that an editor offers at the cursor.
 
+use super::documents::Cursor;
 use super::hover::summary;
 use super::positions::range;
-use super::workspace::Cursor;
 use crate::analysis::vocabulary::{Meaning, Term};
 use crate::rulebook::{Game, Role};
 use lsp_types::{CompletionItem, CompletionItemKind as Kind, Documentation, TextEdit};

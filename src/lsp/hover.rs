@@ -1,12 +1,12 @@
 //! What an editor shows for the name under the pointer: its doc comment, its value and why.
 
+use super::documents::{Cursor, Documents};
 use super::positions::range;
-use super::workspace::{Cursor, Workspace};
 use crate::analysis::explain::{Explanation, Traced};
 use crate::analysis::vocabulary::Meaning;
 use crate::creature::{Bestiary, Choices};
 use crate::eval::HolderId;
-use crate::project::Scripts;
+use crate::project::is_script;
 use crate::report::explain::{Detail, write_text};
 use crate::report::{Palette, text};
 use crate::rulebook::{Game, Named, Role, RowId, ScopeId, Type};
@@ -18,14 +18,17 @@ const LINES_SHOWN: usize = 60;
 /// How many open creatures are tried, to find one that has the part that a rule is about.
 const EXAMPLES_TRIED: usize = 200;
 
-pub fn hover(workspace: &Workspace, cursor: &Cursor) -> Option<Hover> {
+pub fn hover(documents: &Documents, cursor: &Cursor, is_markdown: bool) -> Option<Hover> {
     let (game, term, choices) = (cursor.game?, cursor.vocabulary.written(cursor.game)?, Choices::default());
-    let view = View { game, cursor, bestiary: workspace.editing.project.bestiary(&choices) };
+    let view = View { game, cursor, bestiary: documents.project().bestiary(&choices) };
     let heading = summary(game, &term.meaning).map(|summary| format!("{}: {summary}", term.name));
-    let mut paragraphs = vec![fenced(&heading.unwrap_or_default()), escaped(term.meaning.doc(game))];
-    paragraphs.extend(view.details(&term.meaning).iter().map(|detail| fenced(detail)));
+    let kind = if is_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
+    let code = if is_markdown { fenced } else { shortened };
+    let prose = if is_markdown { escaped } else { shortened };
+    let mut paragraphs = vec![code(&heading.unwrap_or_default()), prose(term.meaning.doc(game))];
+    paragraphs.extend(view.details(&term.meaning).iter().map(|detail| code(detail)));
     paragraphs.retain(|paragraph| !paragraph.is_empty());
-    let contents = MarkupContent { kind: MarkupKind::Markdown, value: paragraphs.join("\n\n") };
+    let contents = MarkupContent { kind, value: paragraphs.join("\n\n") };
     (!paragraphs.is_empty()).then(|| Hover {
         contents: HoverContents::Markup(contents),
         range: Some(range(&cursor.vocabulary.word)),
@@ -146,7 +149,7 @@ impl View<'_> {
     /// Asks about the creature or part at the cursor. In the rules, the first open creature is the example.
     fn with_holder(&self, scope: ScopeId, ask: impl Fn(&mut Traced, HolderId) -> String) -> Option<String> {
         let word = &self.cursor.vocabulary.word;
-        let is_in_script = Scripts::is_script(&self.cursor.path);
+        let is_in_script = is_script(&self.cursor.path);
         let is_here = |source: &Arc<Source>, span: Span| {
             !is_in_script || Arc::ptr_eq(source, &word.source) && span.range().contains(&self.cursor.offset)
         };
@@ -171,14 +174,19 @@ impl View<'_> {
     }
 }
 
-/// A code block that nothing in the text can end.
-fn fenced(text: &str) -> String {
+fn shortened(text: &str) -> String {
     let mut lines: Vec<_> = text.trim_end().lines().map(printable).collect();
     if lines.len() > LINES_SHOWN {
         lines.splice(LINES_SHOWN.., ["…".into()]);
     }
+    lines.join("\n")
+}
+
+/// A code block that nothing in the text can end.
+fn fenced(text: &str) -> String {
+    let lines = shortened(text);
     let fence = "`".repeat(text.split(|c| c != '`').map(str::len).fold(2, usize::max) + 1);
-    if lines.is_empty() { String::new() } else { format!("{fence}text\n{}\n{fence}", lines.join("\n")) }
+    if lines.is_empty() { String::new() } else { format!("{fence}text\n{lines}\n{fence}") }
 }
 
 /// A paragraph that holds no link, image or HTML.

@@ -1,25 +1,67 @@
 //! A file's outline: its creatures, its declarations or its rows.
 
+use super::capabilities::Capabilities;
+use super::documents::Documents;
 use super::positions::range;
-use super::workspace::Workspace;
 use crate::creature::Declared;
 use crate::source::Place;
 use crate::syntax::format::Language;
 use crate::syntax::rules::{Category, Content, Declaration};
 use crate::syntax::yaml::{self, Node};
-use lsp_types::{DocumentSymbol, SymbolKind as Kind, Uri};
+use lsp_types::{
+    DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind as Kind, Url,
+};
 
-pub fn outline(workspace: &Workspace, uri: &Uri) -> Option<Vec<DocumentSymbol>> {
-    let (path, source) = workspace.document(uri)?;
+/// As a tree or, for an editor that takes none, as a list.
+pub fn outline(documents: &Documents, uri: &Url, editor: &Capabilities) -> Option<DocumentSymbolResponse> {
+    let mut symbols = symbols(documents, uri)?;
+    suit_kinds(&mut symbols, editor);
+    if editor.nests_symbols {
+        return Some(symbols.into());
+    }
+    let mut list = Vec::new();
+    flatten(symbols, None, uri, &mut list);
+    Some(list.into())
+}
+
+fn suit_kinds(symbols: &mut [DocumentSymbol], editor: &Capabilities) {
+    for symbol in symbols {
+        symbol.kind = editor.symbol_kind(symbol.kind);
+        suit_kinds(symbol.children.as_deref_mut().unwrap_or_default(), editor);
+    }
+}
+
+#[expect(deprecated, reason = "the protocol's type has a deprecated field, and no default")]
+fn flatten(
+    symbols: Vec<DocumentSymbol>,
+    container: Option<&str>,
+    uri: &Url,
+    list: &mut Vec<SymbolInformation>,
+) {
+    for DocumentSymbol { name, kind, range, children, .. } in symbols {
+        let (location, container_name) = (Location::new(uri.clone(), range), container.map(str::to_owned));
+        list.push(SymbolInformation {
+            name: name.clone(),
+            kind,
+            tags: None,
+            deprecated: None,
+            location,
+            container_name,
+        });
+        flatten(children.unwrap_or_default(), Some(&name), uri, list);
+    }
+}
+
+fn symbols(documents: &Documents, uri: &Url) -> Option<Vec<DocumentSymbol>> {
+    let ((path, source), project) = (documents.document(uri)?, documents.project());
     Some(match Language::of(&path) {
         Some(Language::Script) => {
-            let script =
-                &workspace.editing.project.scripts.shelf.scripts[workspace.editing.script_at(&path)?];
+            let script = &project.scripts.shelf.scripts[project.script_at(&path)?];
             (0..script.len()).map(|index| creature(script.declared(index))).collect()
         }
         Some(Language::Rules) => Declaration::parse_all(&source).0.iter().map(declaration).collect(),
         None => {
-            workspace.editing.known_game_of(&path)?;
+            documents.workspace.last_sound_game_at(&path)?;
             let yaml::Content::Map(rows) = Node::parse(&source).ok()?.content else { return None };
             rows.iter().map(|(key, _)| symbol(&key.text, Kind::ENUM_MEMBER, &key.place, &key.place)).collect()
         }

@@ -1,14 +1,14 @@
 //! Places and paths as the protocol writes them: lines, UTF-16 columns and URIs.
 
-use crate::source::{Place, Source};
-use lsp_types::{Position, Range, Uri};
+use crate::files::absolute;
+use crate::source::{Place, Source, Span};
+use lsp_types::{Position, Range, Url};
 use std::path::{Path, PathBuf};
-use url::Url;
 
 pub fn position(source: &Source, offset: usize) -> Position {
     let line = source.line_of(offset);
-    let before = &source.text()[source.line_span(line).start as usize..offset];
-    Position::new(line as u32, before.encode_utf16().count() as u32)
+    let before = Span::new(source.line_span(line).start as usize, offset);
+    Position::new(line as u32, source.utf16_units_in(before) as u32)
 }
 
 pub fn range(place: &Place) -> Range {
@@ -26,11 +26,11 @@ pub fn offset(source: &Source, position: Position) -> usize {
     line.start as usize + letters.map(char::len_utf8).sum::<usize>()
 }
 
-pub fn path(uri: &Uri) -> Option<PathBuf> {
-    Url::parse(uri.as_str()).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+pub fn path(uri: &Url) -> Option<PathBuf> {
+    if uri.scheme() == "file" { uri.to_file_path().ok().map(|path| absolute(&path)) } else { None }
 }
 
-pub fn uri(path: &Path) -> Option<Uri> {
+pub fn uri(path: &Path) -> Option<Url> {
     // A URL may hold these as they are, and a URI may not.
     let escape = |text: String, sign: char| text.replace(sign, &format!("%{:02X}", u32::from(sign)));
     "[]|^".chars().fold(Url::from_file_path(path).ok()?.into(), escape).parse().ok()

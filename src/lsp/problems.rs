@@ -1,20 +1,22 @@
 //! Problems as an editor underlines them, and their quick fixes.
 
+use super::capabilities::Capabilities;
+use super::documents::{Documents, file_of};
 use super::positions::range;
-use super::workspace::{Workspace, file_of};
-use crate::creature::{Bestiary, Choices, Declared};
+use crate::analysis::triage::Triage;
+use crate::creature::{Bestiary, Declared};
 use crate::diagnostic::{Code, Label, Problem, Severity, quote};
 use crate::limits;
-use crate::project::{Scripts, in_order};
+use crate::project::{Project, is_script};
 use crate::source::Place;
 use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, Diagnostic, DiagnosticRelatedInformation,
-    DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams, Range, TextEdit, WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Diagnostic,
+    DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams, TextEdit,
+    WorkspaceEdit,
 };
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,20 +26,21 @@ pub struct Published(BTreeMap<PathBuf, PublishDiagnosticsParams>);
 
 impl Published {
     /// What the editor must be told now.
-    pub fn update(&mut self, workspace: &Workspace) -> Vec<PublishDiagnosticsParams> {
-        let mut found = find(workspace);
-        for path in workspace.open.keys().chain(self.0.keys()) {
+    pub fn update(&mut self, documents: &Documents, editor: &Capabilities) -> Vec<PublishDiagnosticsParams> {
+        let mut found = find(documents);
+        for path in documents.open.keys().chain(self.0.keys()) {
             found.entry(path.clone()).or_default();
         }
         let mut news = Vec::new();
         for (path, mut problems) in found {
-            let Some(uri) = workspace.uri_of(&path) else { continue };
+            let Some(uri) = documents.uri_of(&path) else { continue };
             problems.sort_by_key(|problem| Reverse(problem.severity));
-            let shown = problems.iter().take(limits::PROBLEMS_KEPT).map(|it| diagnostic(workspace, it));
-            let version = workspace.open.get(&path).map(|(_, version)| *version);
+            let shown = problems.iter().take(limits::PROBLEMS_KEPT).map(|it| diagnostic(documents, it));
+            let version = documents.open.get(&path).map(|(_, version)| *version);
             let told = PublishDiagnosticsParams::new(uri, shown.collect(), version);
             if self.0.get(&path) != Some(&told) {
-                news.push(told.clone());
+                let diagnostics = told.diagnostics.iter().map(|it| suited(it, editor)).collect();
+                news.push(PublishDiagnosticsParams::new(told.uri.clone(), diagnostics, version));
                 self.0.insert(path, told);
             }
         }
@@ -46,8 +49,18 @@ impl Published {
     }
 
     /// "Did you mean", for each problem that touches a range.
-    pub fn fixes(&self, path: &Path, asked: Range) -> Vec<CodeActionOrCommand> {
-        let Some(told) = self.0.get(path) else { return Vec::new() };
+    pub fn fixes(
+        &self,
+        path: &Path,
+        request: &CodeActionParams,
+        editor: &Capabilities,
+    ) -> Vec<CodeActionOrCommand> {
+        let is_fix = |kind: &CodeActionKind| [CodeActionKind::QUICKFIX, CodeActionKind::EMPTY].contains(kind);
+        let is_wanted =
+            editor.takes_code_actions && request.context.only.as_ref().is_none_or(|it| it.iter().any(is_fix));
+        let (Some(told), true, asked) = (self.0.get(path), is_wanted, request.range) else {
+            return Vec::new();
+        };
         let touching =
             told.diagnostics.iter().filter(|it| it.range.start <= asked.end && asked.start <= it.range.end);
         let fix = |diagnostic: &Diagnostic| {
@@ -56,9 +69,9 @@ impl Published {
             Some(CodeActionOrCommand::CodeAction(CodeAction {
                 title: format!("Change to {}", quote(meant)),
                 kind: Some(CodeActionKind::QUICKFIX),
-                diagnostics: Some(vec![diagnostic.clone()]),
+                diagnostics: Some(vec![suited(diagnostic, editor)]),
                 edit: Some(WorkspaceEdit::new([(told.uri.clone(), vec![edit])].into())),
-                is_preferred: Some(true),
+                is_preferred: editor.takes_preferred_actions.then_some(true),
                 ..CodeAction::default()
             }))
         };
@@ -66,26 +79,38 @@ impl Published {
     }
 }
 
+/// Without what the editor does not take.
+fn suited(diagnostic: &Diagnostic, editor: &Capabilities) -> Diagnostic {
+    let mut suited = diagnostic.clone();
+    if !editor.takes_related_information {
+        suited.related_information = None;
+    }
+    if !editor.takes_diagnostic_data {
+        suited.data = None;
+    }
+    suited
+}
+
 /// Each problem, under the file of its first label.
-fn find(workspace: &Workspace) -> BTreeMap<PathBuf, Vec<Problem>> {
-    let (editing, choices) = (&workspace.editing, Choices::default());
-    let bestiary = editing.project.bestiary(&choices);
+fn find(documents: &Documents) -> BTreeMap<PathBuf, Vec<Problem>> {
+    let project = documents.project();
+    let bestiary = project.whole_bestiary();
     let fatal = || bestiary.problems.iter().filter(|problem| problem.is_fatal());
     let mut found: BTreeMap<PathBuf, Vec<Problem>> = BTreeMap::new();
-    for path in workspace.open.keys() {
-        let script = editing.script_at(path).map(|script| &editing.project.scripts.shelf.scripts[script]);
-        let of_game = fatal().filter(|problem| editing.is_about_game_of(path, problem));
+    for path in documents.open.keys() {
+        let script = project.script_at(path).map(|script| &project.scripts.shelf.scripts[script]);
+        let of_game = fatal().filter(|problem| project.is_about_game_at(path, problem));
         let is_unplaced = |problem: &&Problem| problem.place().is_none();
         found.entry(path.clone()).or_default().extend(match script {
             Some(script) => {
                 Vec::from_iter(script.game.as_ref().and_then(|game| unchecked(&game.place, of_game)))
             }
             // It is too large to read.
-            None if Scripts::is_script(path) => fatal().filter(is_unplaced).cloned().collect(),
+            None if is_script(path) => fatal().filter(is_unplaced).cloned().collect(),
             None => of_game.filter(is_unplaced).cloned().collect(),
         });
     }
-    let of_creatures = troubled(&bestiary).into_iter().flat_map(|member| {
+    let of_creatures = troubled(project, &bestiary).flat_map(|member| {
         let (declared, problems) = (bestiary.declared(member), bestiary.sheet(member).problems);
         let problems = problems.into_iter().filter(|problem| problem.severity != Severity::Waived);
         problems.flat_map(move |problem| anchor(problem, declared))
@@ -111,21 +136,14 @@ fn unchecked<'p>(game: &Place, causes: impl Iterator<Item = &'p Problem>) -> Opt
 }
 
 /// The creatures whose problems are worth putting into words: the worst of each script.
-fn troubled(bestiary: &Bestiary) -> Vec<usize> {
-    let mut troubled = Vec::new();
-    let judge = |batch: std::ops::Range<usize>| {
-        let judged = batch.map(|member| (member, bestiary.judge(member)));
-        let judged = judged.filter(|(_, (_, tally))| tally.total() > tally.waived);
-        judged.map(|(member, (verdict, _))| (bestiary.script_of(member), Reverse(verdict), member)).collect()
-    };
-    let Ok(()) = in_order(bestiary.len(), judge, |batch: Vec<_>| {
-        troubled.extend(batch);
-        Ok::<_, Infallible>(())
-    });
-    troubled.sort_unstable();
-    let worst =
-        troubled.chunk_by(|a, b| a.0 == b.0).flat_map(|script| script.iter().take(limits::PROBLEMS_KEPT));
-    worst.map(|&(.., member)| member).collect()
+fn troubled(project: &Project, bestiary: &Bestiary) -> impl Iterator<Item = usize> + use<> {
+    let mut by_script = BTreeMap::new();
+    for (member, &(verdict, tally)) in project.verdicts().iter().enumerate() {
+        let triage =
+            by_script.entry(bestiary.script_of(member)).or_insert_with(|| Triage::new(limits::PROBLEMS_KEPT));
+        triage.add(member, verdict, tally);
+    }
+    by_script.into_values().flat_map(Triage::worst_first)
 }
 
 /// Puts first a label inside the creature, or else its name, since its problem may lie in a parent or a rule.
@@ -144,20 +162,20 @@ fn anchor(mut problem: Problem, creature: Declared) -> Vec<Problem> {
         Some(index) => problem.labels.remove(index),
         None => Label { place: creature.place(), text: String::new() },
     };
-    let is_in_script = problem.place().is_some_and(|place| Scripts::is_script(Path::new(place.file())));
+    let is_in_script = problem.place().is_some_and(|place| is_script(place.file()));
     let in_parent = (is_in_script && problem.is_fatal()).then(|| problem.clone());
     problem.labels.insert(0, label);
     in_parent.into_iter().chain([Problem { replacement: None, ..problem }]).collect()
 }
 
-fn diagnostic(workspace: &Workspace, problem: &Problem) -> Diagnostic {
+fn diagnostic(documents: &Documents, problem: &Problem) -> Diagnostic {
     let related = |label: &Label| {
         let message = if label.text.is_empty() {
             label.place.first_line().text().to_owned()
         } else {
             label.text.clone()
         };
-        Some(DiagnosticRelatedInformation { location: workspace.location(&label.place)?, message })
+        Some(DiagnosticRelatedInformation { location: documents.location(&label.place)?, message })
     };
     let related: Vec<_> = problem.labels.iter().skip(1).filter_map(related).collect();
     let is_error = problem.severity >= Severity::Error;

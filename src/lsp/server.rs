@@ -1,159 +1,147 @@
 //! The conversation with an editor: which message is answered by what.
 
+use super::capabilities::Capabilities;
+use super::documents::Documents;
 use super::positions::range;
 use super::problems::Published;
-use super::workspace::Workspace;
-use super::{completion, hover, outline};
+use super::transport::send;
+use super::{completion, hover, outline, refusal};
 use crate::source::{Place, Span};
 use crate::syntax::format::Language;
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Notification, Request, Response};
 use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
-    DidSaveTextDocument, Exit, Notification as Notified, PublishDiagnostics,
+    DidSaveTextDocument, Initialized, LogMessage, Notification as Notified, PublishDiagnostics,
 };
 use lsp_types::request::{
     CodeActionRequest, Completion, DocumentSymbolRequest, Formatting, GotoDefinition, HoverRequest,
     RegisterCapability, Request as Asked,
 };
-use lsp_types::{Location, TextDocumentPositionParams, TextEdit, Uri};
-use serde_json::json;
-use std::error::Error;
+use lsp_types::{Location, LogMessageParams, MessageType, TextDocumentPositionParams, TextEdit, Url};
+use serde_json::{Value, json};
+use std::io;
 
-pub struct Server<'c> {
-    connection: &'c Connection,
-    workspace: Workspace,
+pub struct Server {
+    editor: Capabilities,
+    documents: Documents,
     published: Published,
-    /// Whether a file has changed since the problems were sent.
+    /// Whether a file may have changed since the problems were sent.
     is_stale: bool,
 }
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
-
-impl<'c> Server<'c> {
-    pub fn start(connection: &'c Connection) -> Outcome<Self> {
-        let (id, editor) = connection.initialize_start()?;
-        let capabilities = json!({
-            "positionEncoding": "utf-16",
-            // Each change brings the whole text, so the two sides cannot drift apart.
-            "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-            "completionProvider": { "triggerCharacters": [".", "["] },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "documentSymbolProvider": true,
-            "documentFormattingProvider": true,
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-        });
-        let about = json!({ "name": "statwright", "version": env!("CARGO_PKG_VERSION") });
-        connection.initialize_finish(id, json!({ "capabilities": capabilities, "serverInfo": about }))?;
-        if editor["capabilities"]["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true {
-            let options = json!({ "watchers": [{ "globPattern": "**/*.{creature,rules,yaml,yml}" }] });
-            let watch =
-                json!({ "id": "files", "method": DidChangeWatchedFiles::METHOD, "registerOptions": options });
-            let request = Request::new(
-                0.into(),
-                RegisterCapability::METHOD.into(),
-                json!({ "registrations": [watch] }),
-            );
-            connection.sender.send(request.into())?;
-        }
-        Ok(Self { connection, workspace: Workspace::new(), published: Published::default(), is_stale: false })
+impl Server {
+    pub fn start(initialize: Request) -> io::Result<Self> {
+        let editor = Capabilities::of(&initialize.params["capabilities"]);
+        send(Response::new_ok(initialize.id, editor.offer()))?;
+        Ok(Self { editor, documents: Documents::new(), published: Published::default(), is_stale: false })
     }
 
-    pub fn run(&mut self) -> Outcome<()> {
-        for message in &self.connection.receiver {
-            match message {
-                Message::Request(request) if self.connection.handle_shutdown(&request)? => return Ok(()),
-                Message::Request(request) => {
-                    self.refresh()?;
-                    self.connection.sender.send(self.answer(request).into())?;
-                }
-                Message::Notification(notification) if notification.method == Exit::METHOD => break,
-                Message::Notification(notification) => self.is_stale |= self.note(notification).is_some(),
-                Message::Response(_) => {}
-            }
-            // Keystrokes that came in meanwhile are checked together.
-            if self.connection.receiver.is_empty() {
-                self.refresh()?;
-            }
-        }
-        Err("the editor left without shutting the server down".into())
-    }
-
-    fn refresh(&mut self) -> Outcome<()> {
-        if std::mem::take(&mut self.is_stale) {
-            self.workspace.refresh();
-            for problems in self.published.update(&self.workspace) {
-                self.connection
-                    .sender
-                    .send(Notification::new(PublishDiagnostics::METHOD.into(), problems).into())?;
+    pub fn refresh(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.is_stale) && self.documents.workspace.refresh() {
+            for problems in self.published.update(&self.documents, &self.editor) {
+                send(Notification::new(PublishDiagnostics::METHOD.into(), problems))?;
             }
         }
         Ok(())
     }
 
-    /// Gives nothing unless a file may have changed.
-    fn note(&mut self, Notification { method, params }: Notification) -> Option<()> {
-        fn read<N: Notified>(params: serde_json::Value) -> Option<N::Params> {
-            serde_json::from_value(params).ok()
+    /// A notification has no answer, so one that cannot be read is reported in the editor's log.
+    pub fn note(&mut self, Notification { method, params }: Notification) -> io::Result<()> {
+        if method == Initialized::METHOD {
+            return self.register();
         }
-        match &*method {
-            DidOpenTextDocument::METHOD => {
-                let document = read::<DidOpenTextDocument>(params)?.text_document;
-                self.workspace.set(document.uri, document.version, document.text);
-            }
-            DidChangeTextDocument::METHOD => {
-                let mut change = read::<DidChangeTextDocument>(params)?;
-                let (document, text) = (change.text_document, change.content_changes.pop()?.text);
-                self.workspace.set(document.uri, document.version, text);
-            }
-            DidCloseTextDocument::METHOD => {
-                self.workspace.close(&read::<DidCloseTextDocument>(params)?.text_document.uri)
-            }
-            DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => {}
-            _ => return None,
-        }
-        Some(())
+        let Err(error) = self.follow(&method, params) else { return Ok(()) };
+        let entry =
+            LogMessageParams { typ: MessageType::ERROR, message: format!("cannot read {method}: {error}") };
+        send(Notification::new(LogMessage::METHOD.into(), entry))
     }
 
-    fn answer(&self, request: Request) -> Response {
-        let workspace = &self.workspace;
+    pub fn answer(&mut self, request: Request) -> io::Result<()> {
+        self.refresh()?;
+        send(self.response(request))
+    }
+
+    fn register(&self) -> io::Result<()> {
+        let registrations = self.editor.registrations();
+        if registrations.is_empty() {
+            return Ok(());
+        }
+        send(Request::new(
+            0.into(),
+            RegisterCapability::METHOD.into(),
+            json!({ "registrations": registrations }),
+        ))
+    }
+
+    fn follow(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+        fn read<N: Notified>(params: Value) -> serde_json::Result<N::Params> {
+            serde_json::from_value(params)
+        }
+        match method {
+            DidOpenTextDocument::METHOD => {
+                let document = read::<DidOpenTextDocument>(params)?.text_document;
+                self.documents.set(document.uri, document.version, &document.text);
+            }
+            DidChangeTextDocument::METHOD => {
+                let changes = read::<DidChangeTextDocument>(params)?;
+                if let Some(change) = changes.content_changes.last() {
+                    self.documents.set(
+                        changes.text_document.uri,
+                        changes.text_document.version,
+                        &change.text,
+                    );
+                }
+            }
+            DidCloseTextDocument::METHOD => {
+                self.documents.close(&read::<DidCloseTextDocument>(params)?.text_document.uri)
+            }
+            DidSaveTextDocument::METHOD | DidChangeWatchedFiles::METHOD => {}
+            _ => return Ok(()),
+        }
+        self.is_stale = true;
+        Ok(())
+    }
+
+    fn response(&self, request: Request) -> Response {
+        let Self { documents, editor, .. } = self;
         match &*request.method {
             Completion::METHOD => reply::<Completion>(request, |asked| {
-                Some(completion::items(&workspace.cursor(&asked.text_document_position)?).into())
+                let mut items = completion::items(&documents.cursor(&asked.text_document_position)?);
+                items
+                    .iter_mut()
+                    .for_each(|item| item.kind = item.kind.map(|kind| editor.completion_kind(kind)));
+                Some(items.into())
             }),
             HoverRequest::METHOD => reply::<HoverRequest>(request, |asked| {
-                hover::hover(workspace, &workspace.cursor(&asked.text_document_position_params)?)
+                let cursor = documents.cursor(&asked.text_document_position_params)?;
+                hover::hover(documents, &cursor, editor.shows_markdown)
             }),
             GotoDefinition::METHOD => reply::<GotoDefinition>(request, |asked| {
                 self.definition(&asked.text_document_position_params).map(Into::into)
             }),
             DocumentSymbolRequest::METHOD => reply::<DocumentSymbolRequest>(request, |asked| {
-                outline::outline(workspace, &asked.text_document.uri).map(Into::into)
+                outline::outline(documents, &asked.text_document.uri, editor)
             }),
             Formatting::METHOD => {
                 reply::<Formatting>(request, |asked| self.formatting(&asked.text_document.uri))
             }
             CodeActionRequest::METHOD => reply::<CodeActionRequest>(request, |asked| {
-                let (path, _) = workspace.document(&asked.text_document.uri)?;
-                Some(self.published.fixes(&path, asked.range))
+                let (path, _) = documents.document(&asked.text_document.uri)?;
+                Some(self.published.fixes(&path, &asked, editor))
             }),
-            method => Response::new_err(
-                request.id,
-                ErrorCode::MethodNotFound as i32,
-                format!("{method} is not supported"),
-            ),
+            method => refusal(request.id, ErrorCode::MethodNotFound, format!("{method} is not supported")),
         }
     }
 
     fn definition(&self, at: &TextDocumentPositionParams) -> Option<Location> {
-        let cursor = self.workspace.cursor(at)?;
+        let cursor = self.documents.cursor(at)?;
         let place = cursor.vocabulary.written(cursor.game)?.meaning.place(cursor.game)?;
-        self.workspace.location(&place.first_line())
+        self.documents.location(&place.first_line())
     }
 
     /// One edit, from the first line that changes to the last. A file with a syntax error gets none.
-    fn formatting(&self, uri: &Uri) -> Option<Vec<TextEdit>> {
-        let (path, source) = self.workspace.document(uri)?;
+    fn formatting(&self, uri: &Url) -> Option<Vec<TextEdit>> {
+        let (path, source) = self.documents.document(uri)?;
         let (old, new) = (source.text(), Language::of(&path)?.format(&source).ok()?);
         let length_alike = |(old, new): (&str, &str)| (old == new).then_some(old.len());
         let lines = |text| str::split_inclusive(text, '\n');
@@ -170,6 +158,6 @@ impl<'c> Server<'c> {
 fn reply<R: Asked>(request: Request, answer: impl FnOnce(R::Params) -> R::Result) -> Response {
     match serde_json::from_value(request.params) {
         Ok(params) => Response::new_ok(request.id, answer(params)),
-        Err(error) => Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string()),
+        Err(error) => refusal(request.id, ErrorCode::InvalidParams, error.to_string()),
     }
 }

@@ -1,26 +1,30 @@
 //! Loads the game that each script uses, with all that it extends, and each game only once.
 
-use super::paths::{absolute, file_name, relative, shown};
-use super::search::Backup;
-use super::{Files, Scripts, built_in};
+use super::Scripts;
+use super::locate::{Location, Locator, is_game};
 use crate::diagnostic::{Code, Problem, Problems, quote};
+use crate::files::{Files, absolute, file_name, folder_of, is_same_text, relative, shown};
 use crate::limits;
 use crate::rulebook::{Folder, Game, Tweak};
+use crate::source::Place;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-/// `--rules`, `--set` and `--ruling`.
 #[derive(Clone, Debug, Default)]
 pub struct RuleOptions {
-    /// A folder of games, which is searched first.
+    /// `--rules`: a folder of games, which is searched first.
     pub folder: Option<PathBuf>,
+    /// `--set` and `--ruling`.
     pub tweaks: Vec<Tweak>,
+    /// `--old-rules`: a folder whose games are not the project's, even if it stands among the scripts.
+    pub backup: Option<PathBuf>,
 }
 
 #[derive(Default)]
 pub struct Games {
     pub loaded: Vec<LoadedGame>,
-    /// For each script, an index into `loaded`.
+    /// For each script that was asked for, its game, if that was found.
     pub of_script: Vec<Option<usize>>,
     pub problems: Vec<Problem>,
 }
@@ -29,67 +33,63 @@ pub struct LoadedGame {
     /// Its own location first, then that of each game that it extends.
     pub locations: Vec<Location>,
     /// There is none if it has a fatal problem.
-    pub game: Option<Game>,
+    pub game: Option<Arc<Game>>,
+    /// There is none if its files could not be read.
+    compiled: Option<Compiled>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Location {
-    /// An absolute path.
-    Folder(PathBuf),
-    BuiltIn(&'static str),
+/// What came of compiling some folders, which holds for as long as their texts do.
+#[derive(Clone)]
+struct Compiled {
+    /// The published game first.
+    folders: Vec<Folder>,
+    game: Option<Arc<Game>>,
+    problems: Vec<Problem>,
+    /// For each tweak, why it names nothing in this game.
+    misses: Vec<Option<Problem>>,
 }
 
 impl LoadedGame {
+    /// Tells it from another game of the same name.
+    pub fn key(&self) -> String {
+        match &self.locations[0] {
+            Location::Folder(path) => shown(&relative(path)),
+            Location::BuiltIn(name) => format!("built-in/{name}"),
+        }
+    }
+
+    /// A built-in game has none.
+    pub fn folder(&self) -> Option<&Path> {
+        self.locations[0].folder()
+    }
+
     /// Those of its locations that are not built in.
     pub(super) fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.locations.iter().filter_map(|location| match location {
-            Location::Folder(folder) => Some(folder.as_path()),
-            Location::BuiltIn(_) => None,
-        })
+        self.locations.iter().filter_map(Location::folder)
+    }
+
+    /// The files of each location, the published game first.
+    pub(super) fn texts(&self) -> &[Folder] {
+        self.compiled.as_ref().map_or(&[], |compiled| &compiled.folders)
     }
 }
 
 impl RuleOptions {
     /// With no `--set` or `--ruling`.
     pub fn untweaked(folder: Option<PathBuf>) -> Self {
-        Self { folder, tweaks: Vec::new() }
+        Self { folder, ..Self::default() }
     }
 }
 
 impl Games {
-    pub fn load(files: &dyn Files, scripts: &Scripts, options: &RuleOptions) -> Self {
-        Self::load_with(Loader::new(files, options), scripts)
-    }
-
-    /// The games that `folder` holds, and for all others the copies that `self` was loaded from.
-    pub(super) fn as_in(
-        &self,
-        folder: &Path,
+    /// `earlier` must have been loaded with the same tweaks. Its games are taken where their texts still hold.
+    pub(super) fn load(
         files: &dyn Files,
         scripts: &Scripts,
         options: &RuleOptions,
+        earlier: Option<&Self>,
     ) -> Self {
-        let backup = Some(Backup { folder: absolute(folder), today: self });
-        Self::load_with(Loader { backup, ..Loader::new(files, options) }, scripts)
-    }
-
-    fn load_with(mut loader: Loader, scripts: &Scripts) -> Self {
-        let mut found: FxHashMap<(&Path, &str), Option<usize>> = FxHashMap::default();
-        for (script, path) in scripts.shelf.scripts.iter().zip(&scripts.paths).take(scripts.shelf.asked_for) {
-            let folder = path.parent().unwrap_or(path);
-            let index = script.game.as_ref().and_then(|name| {
-                *found.entry((folder, &name.text)).or_insert_with(|| {
-                    loader.load_named(&name.text, folder, |problem| problem.at(name.place.clone()))
-                })
-            });
-            loader.games.of_script.push(index);
-        }
-        for folder in &scripts.game_folders {
-            // With `--rules`, the copy of a game that stands beside the scripts is not the one in use.
-            let chosen = loader.chosen(&file_name(&absolute(folder)));
-            loader.load(Location::Folder(chosen.unwrap_or_else(|| absolute(folder))));
-        }
-        loader.finish()
+        Loader { earlier, ..Loader::new(files, options) }.load_all(scripts, |_| true)
     }
 
     /// Loads one game: that in the folder `name`, or else the one that a script in `from` would use.
@@ -99,13 +99,12 @@ impl Games {
         from: &Path,
         options: &RuleOptions,
     ) -> Result<Game, Problems> {
-        let mut loader = Loader::new(files, options);
-        if name.contains(['/', '\\', '.']) && files.is_game(&from.join(name)) {
-            loader.load(Location::Folder(absolute(&from.join(name))));
+        let location = if name.contains(['/', '\\', '.']) && is_game(files, &from.join(name)) {
+            Location::Folder(absolute(&from.join(name)))
         } else {
-            loader.load_named(name, from, |problem| problem);
-        }
-        loader.finish().into_only()
+            Locator::new(files, options.folder.as_deref()).find(name, &absolute(from), None)?
+        };
+        Self::load_at(files, location, options)
     }
 
     pub(super) fn load_at(
@@ -115,54 +114,71 @@ impl Games {
     ) -> Result<Game, Problems> {
         let mut loader = Loader::new(files, options);
         loader.load(location);
-        loader.finish().into_only()
+        let Self { mut loaded, problems, .. } = loader.finish();
+        let game = loaded.pop().and_then(|loaded| loaded.game);
+        game.and_then(Arc::into_inner).ok_or(Problems(problems))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Game> {
-        self.loaded.iter().filter_map(|loaded| loaded.game.as_ref())
-    }
-
-    fn into_only(mut self) -> Result<Game, Problems> {
-        self.loaded.pop().and_then(|loaded| loaded.game).ok_or(Problems(self.problems))
+        self.loaded.iter().filter_map(|loaded| loaded.game.as_deref())
     }
 }
 
 pub(super) struct Loader<'a> {
-    pub files: &'a dyn Files,
-    pub options: &'a RuleOptions,
-    pub backup: Option<Backup<'a>>,
+    files: &'a dyn Files,
+    options: &'a RuleOptions,
+    locator: Locator<'a>,
+    earlier: Option<&'a Games>,
     games: Games,
-    /// For each tweak, whether a game took it, and else why not.
-    tweaks: Vec<(bool, Option<Problem>)>,
 }
 
 impl<'a> Loader<'a> {
-    pub(super) fn new(files: &'a dyn Files, options: &'a RuleOptions) -> Self {
-        Self {
-            files,
-            options,
-            backup: None,
-            games: Games::default(),
-            tweaks: vec![(false, None); options.tweaks.len()],
+    pub fn new(files: &'a dyn Files, options: &'a RuleOptions) -> Self {
+        let locator = Locator::new(files, options.folder.as_deref());
+        Self { files, options, locator, earlier: None, games: Games::default() }
+    }
+
+    pub fn with_backup(self, folder: &Path, today: &'a Games) -> Self {
+        Self { locator: self.locator.with_backup(folder, today), ..self }
+    }
+
+    /// The scripts' games, and those of the games found beside them that `is_wanted` takes.
+    pub fn load_all(mut self, scripts: &Scripts, is_wanted: impl Fn(&Path) -> bool) -> Games {
+        let mut found: FxHashMap<(&Path, &str), Option<usize>> = FxHashMap::default();
+        for (path, script) in scripts.asked_for() {
+            let game = script.game.as_ref().and_then(|name| {
+                let entry = found.entry((folder_of(path), &name.text));
+                *entry.or_insert_with(|| self.load_named(&name.text, folder_of(path), &name.place))
+            });
+            self.games.of_script.push(game);
         }
+        let backup = self.options.backup.as_deref().map(absolute);
+        for folder in scripts.game_folders.iter().map(|folder| absolute(folder)) {
+            if !is_wanted(&folder) || backup.as_ref().is_some_and(|backup| folder.starts_with(backup)) {
+                continue;
+            }
+            // With `--rules`, the copy of a game that stands beside the scripts is not the one in use.
+            match self.locator.preferred(&file_name(&folder)) {
+                Ok(preferred) => drop(self.load(Location::Folder(preferred.unwrap_or(folder)))),
+                Err(problem) => self.games.problems.push(problem),
+            }
+        }
+        self.finish()
     }
 
     /// A what-if that changed nothing would give wrong numbers in silence, so then no game is kept.
     fn finish(mut self) -> Games {
-        let all_loaded = self.games.loaded.iter().all(|loaded| loaded.game.is_some());
-        let mut fatal: Vec<Problem> = self
-            .tweaks
-            .into_iter()
-            .filter(|(taken, _)| !taken && all_loaded)
-            .filter_map(|(_, miss)| miss)
-            .collect();
-        if let Some(folder) = self.options.folder.as_ref().filter(|folder| self.files.list(folder).is_empty())
-        {
-            fatal.push(
-                Code::File
-                    .says(format!("there are no rules in {}", shown(folder)))
-                    .help("name the folder that holds the games' folders"),
-            );
+        let mut fatal: Vec<Problem> = (0..self.options.tweaks.len()).filter_map(|it| self.miss(it)).collect();
+        if let Some(folder) = &self.options.folder {
+            match self.files.list(folder) {
+                Ok(entries) if !entries.is_empty() => {}
+                Ok(_) => fatal.push(
+                    Code::File
+                        .says(format!("there are no rules in {}", shown(folder)))
+                        .help("name the folder that holds the games' folders"),
+                ),
+                Err(problem) => fatal.push(problem),
+            }
         }
         if !fatal.is_empty() {
             self.games.loaded.iter_mut().for_each(|loaded| loaded.game = None);
@@ -176,13 +192,18 @@ impl<'a> Loader<'a> {
         self.games
     }
 
-    fn load_named(
-        &mut self,
-        name: &str,
-        from: &Path,
-        place: impl FnOnce(Problem) -> Problem,
-    ) -> Option<usize> {
-        match self.find(name, &absolute(from), place) {
+    /// Why no game took a tweak. A game that is broken might have.
+    fn miss(&self, tweak: usize) -> Option<Problem> {
+        let mut best = None;
+        for loaded in &self.games.loaded {
+            loaded.game.as_ref()?;
+            best = Problem::furthest(best, loaded.compiled.as_ref()?.misses.get(tweak)?.clone()?);
+        }
+        best
+    }
+
+    fn load_named(&mut self, name: &str, from: &Path, place: &Place) -> Option<usize> {
+        match self.locator.find(name, &absolute(from), Some(place)) {
             Ok(location) => Some(self.load(location)),
             Err(problem) => {
                 self.games.problems.push(problem);
@@ -192,42 +213,58 @@ impl<'a> Loader<'a> {
     }
 
     fn load(&mut self, location: Location) -> usize {
-        if let Some(index) = self.games.loaded.iter().position(|loaded| loaded.locations[0] == location) {
+        if let Some(index) =
+            self.games.loaded.iter().position(|loaded| self.is_same(&loaded.locations[0], &location))
+        {
             return index;
         }
-        let mut locations = vec![location];
-        let game = self
-            .read_lineage(&mut locations)
-            .map_err(|problems| self.games.problems.extend(problems))
-            .ok()
-            .and_then(|folders| {
-                let loaded = Game::load(&folders, &self.options.tweaks);
-                for ((taken, best), miss) in self.tweaks.iter_mut().zip(loaded.misses) {
-                    match miss {
-                        Some(miss) => *best = Problem::furthest(best.take(), miss),
-                        None => *taken = true,
-                    }
-                }
-                self.games.problems.extend(loaded.problems);
-                loaded.game
-            });
-        self.games.loaded.push(LoadedGame { locations, game });
+        let mut loaded = LoadedGame { locations: vec![location], game: None, compiled: None };
+        match self.read_lineage(&mut loaded.locations) {
+            Ok(folders) => {
+                let compiled = self.compile(folders);
+                self.games.problems.extend(compiled.problems.iter().cloned());
+                (loaded.game, loaded.compiled) = (compiled.game.clone(), Some(compiled));
+            }
+            Err(problems) => self.games.problems.extend(problems),
+        }
+        self.games.loaded.push(loaded);
         self.games.loaded.len() - 1
+    }
+
+    /// Compares folders, not their spellings. A link of another name makes a game of that name.
+    fn is_same(&self, a: &Location, b: &Location) -> bool {
+        let is_respelt = |(a, b): (&Path, &Path)| {
+            a.as_os_str().eq_ignore_ascii_case(b) && self.files.id(a) == self.files.id(b)
+        };
+        a == b || a.folder().zip(b.folder()).is_some_and(is_respelt)
+    }
+
+    fn compile(&self, folders: Vec<Folder>) -> Compiled {
+        let mut earlier =
+            self.earlier.iter().flat_map(|games| &games.loaded).filter_map(|it| it.compiled.as_ref());
+        if let Some(compiled) = earlier.find(|compiled| has_same_texts(&compiled.folders, &folders)) {
+            return compiled.clone();
+        }
+        let loaded = Game::load(&folders, &self.options.tweaks);
+        Compiled {
+            folders,
+            game: loaded.game.map(Arc::new),
+            problems: loaded.problems,
+            misses: loaded.misses,
+        }
     }
 
     /// The folders of a game and of all that it extends, the published game first.
     fn read_lineage(&self, locations: &mut Vec<Location>) -> Result<Vec<Folder>, Vec<Problem>> {
         let mut folders: Vec<Folder> = Vec::new();
         while let Some(location) = locations.get(folders.len()) {
-            let folder = self.read(location)?;
+            let folder = location.read(self.files)?;
             let parent = folder.manifest()?.extends;
             folders.push(folder);
             let Some(parent) = parent else { break };
             let found = match location {
-                Location::Folder(path) => {
-                    self.find_parent(&parent.text, path, |problem| problem.at(parent.place.clone()))
-                }
-                Location::BuiltIn(_) => self.find(&parent.text, Path::new(""), |problem| problem),
+                Location::Folder(path) => self.locator.find_parent(&parent.text, path, &parent.place),
+                Location::BuiltIn(_) => self.locator.find(&parent.text, Path::new(""), None),
             };
             let found = found.map_err(|problem| vec![problem])?;
             if let Some(start) = locations.iter().position(|earlier| *earlier == found) {
@@ -252,54 +289,12 @@ impl<'a> Loader<'a> {
         folders.reverse();
         Ok(folders)
     }
+}
 
-    /// Rules that are in a game's folder but would not be read, which would give wrong numbers in silence.
-    fn overlooked(&self, path: &Path) -> Option<Problem> {
-        let name = file_name(path).to_lowercase();
-        let (unread, help) = if name.starts_with(['.', '~']) {
-            return None;
-        } else if name.strip_suffix(".txt").is_some_and(Folder::holds) || name.ends_with(".rule") {
-            (
-                path.to_owned(),
-                "rename it so that it ends in .yaml or .rules, or move it out of the game's folder",
-            )
-        } else {
-            let inner = self
-                .files
-                .list(path)
-                .into_iter()
-                .find(|inner| Folder::holds(inner))
-                .filter(|_| !self.files.is_game(path))?;
-            (path.join(inner), "move it up beside game.yaml, or out of the game's folder")
-        };
-        Some(
-            Code::File.says(format!("{} looks like rules, but would not be read", shown(&unread))).help(help),
-        )
-    }
-
-    pub(super) fn read(&self, location: &Location) -> Result<Folder, Vec<Problem>> {
-        let path = match location {
-            Location::BuiltIn(name) => return Ok(built_in::folder(name)),
-            Location::Folder(path) => path,
-        };
-        let name = file_name(path).into_owned();
-        let (mut folder, mut problems) =
-            (Folder { name, origin: shown(&relative(path)), files: Vec::new() }, Vec::new());
-        for file_name in self.files.list(path) {
-            if !Folder::holds(&file_name) {
-                problems.extend(self.overlooked(&relative(&path.join(&file_name))));
-                continue;
-            }
-            let limit = if file_name.to_ascii_lowercase().ends_with(".rules") {
-                limits::RULES_BYTES
-            } else {
-                limits::YAML_BYTES
-            };
-            match self.files.read(&relative(&path.join(&file_name)), limit) {
-                Ok(source) => folder.files.push((file_name, source)),
-                Err(problem) => problems.push(problem),
-            }
-        }
-        if problems.is_empty() { Ok(folder) } else { Err(problems) }
-    }
+fn has_same_texts(old: &[Folder], new: &[Folder]) -> bool {
+    let is_same = |(old, new): (&Folder, &Folder)| {
+        (&old.name, &old.origin, old.files.len()) == (&new.name, &new.origin, new.files.len())
+            && old.files.iter().zip(&new.files).all(|((_, old), (_, new))| is_same_text(old, new))
+    };
+    old.len() == new.len() && old.iter().zip(new).all(is_same)
 }

@@ -1,10 +1,9 @@
 //! Starts a project.
 
-use super::files::write_new;
-use super::games::{Loader, Location};
-use super::paths::{absolute, file_name, shown};
-use super::{Disk, RuleOptions, built_in};
+use super::RuleOptions;
+use super::locate::{Location, Locator};
 use crate::diagnostic::{Code, Problems, quote};
+use crate::files::{Disk, Files, absolute, built_in, file_name, shown, write};
 use crate::source::{same_name, title_case};
 use std::path::{Path, PathBuf};
 
@@ -18,6 +17,14 @@ pub enum Start<'a> {
     Overlay { game: &'a str, name: &'a str },
 }
 
+/// What was written.
+pub struct Started {
+    pub rules: PathBuf,
+    pub script: PathBuf,
+    pub count: usize,
+}
+
+const GITIGNORE: &str = "# Results that `statwright test` found, and that nobody has accepted.\n*.snap.new\n";
 const BLANK_RULES: &str = "\
 # An input is what a script says. A stat is worked out from the inputs.
 
@@ -28,15 +35,15 @@ stat grit = 5 + 2 * danger
 ";
 const BLANK_CREATURES: &str = "\ncreature \"Rat\" {\n  danger: 1\n}\n";
 
-/// Writes the project's files, and gives their paths. If one of them exists already, it writes none.
-pub fn init(folder: &Path, start: &Start, options: &RuleOptions) -> Result<Vec<PathBuf>, Problems> {
-    let loader = Loader::new(&Disk, options);
+/// Writes the project's files. If one of them exists already, it writes none.
+pub fn init(folder: &Path, start: &Start, options: &RuleOptions) -> Result<Started, Problems> {
+    let locator = Locator::new(&Disk, options.folder.as_deref());
     let read = |game: &str, from: &Path| {
-        let location = loader.find(game, from, |problem| problem).map_err(|problem| {
+        let location = locator.find(game, from, None).map_err(|problem| {
             let choices = problem.help.clone().unwrap_or_default();
             problem.help(format!("{choices} (to start a game of your own, leave out `--game`)"))
         })?;
-        Ok::<_, Problems>((loader.read(&location).map_err(Problems)?, starter(&location)))
+        Ok::<_, Problems>((location.read(&Disk).map_err(Problems)?, starter(&location)))
     };
     let (name, mut files, creatures) = match *start {
         Start::Blank => {
@@ -58,20 +65,27 @@ pub fn init(folder: &Path, start: &Start, options: &RuleOptions) -> Result<Vec<P
     files.iter_mut().for_each(|(file, _)| *file = format!("rules/{name}/{file}"));
     files.push((format!("{name}.creature"), format!("use {name}\n{creatures}")));
 
-    let paths: Vec<PathBuf> = files.iter().map(|(file, _)| folder.join(file)).collect();
-    if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+    let mut paths: Vec<PathBuf> = files.iter().map(|(file, _)| folder.join(file)).collect();
+    if let Some(taken) = paths.iter().find(|path| Disk.kind(path).is_some()) {
         return Err(Code::File
             .says(format!("{} exists already, so nothing was written", shown(taken)))
             .help("choose another folder")
             .into());
     }
     for (path, (_, text)) in paths.iter().zip(&files) {
-        write_new(path, text.as_bytes())?;
+        write::create(path, text.as_bytes())?;
     }
-    Ok(paths)
+    let script = paths.pop().unwrap_or_default();
+    let mut count = paths.len() + 1;
+    // One that is there is the user's own.
+    if Disk.kind(&folder.join(".gitignore")).is_none() {
+        write::create(&folder.join(".gitignore"), GITIGNORE.as_bytes())?;
+        count += 1;
+    }
+    Ok(Started { rules: folder.join("rules").join(name), script, count })
 }
 
-pub(super) fn overlay_files(name: &str, parent: &str) -> Result<Vec<(String, String)>, Problems> {
+pub fn overlay_files(name: &str, parent: &str) -> Result<Vec<(String, String)>, Problems> {
     let is_plain = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | ' '));
     if !is_plain || same_name(name, parent) {
@@ -106,10 +120,7 @@ fn starter(location: &Location) -> &'static str {
         Location::BuiltIn(game) => Some(*game),
         Location::Folder(path) => path.file_name().and_then(|game| built_in::find(&game.to_string_lossy())),
     };
-    let script = published
-        .into_iter()
-        .flat_map(built_in::bestiary)
-        .find(|file| file.path().ends_with("starter.creature"));
-    let creatures = script.and_then(|file| Some(file.contents_utf8()?.split_once('\n')?.1));
+    let script = published.and_then(|game| built_in::text(&format!("{game}/bestiary/starter.creature")));
+    let creatures = script.and_then(|script| Some(script.split_once('\n')?.1));
     creatures.unwrap_or("\n# creature \"Name\" { key: value }\n")
 }

@@ -1,11 +1,10 @@
 //! The short way in for other programs: a game, a script, and the sheets.
 
-use super::games::Location;
-use super::paths::absolute;
-use super::{Disk, Games, RuleOptions, built_in};
+use super::{Games, Location, RuleOptions};
 use crate::creature::{Bestiary, Choices, Script, Shelf};
 use crate::diagnostic::{Code, Problems, quote};
 use crate::eval::Sheet;
+use crate::files::{Disk, absolute, built_in};
 use crate::rulebook::Game;
 use crate::source::Source;
 use std::path::Path;

@@ -1,19 +1,19 @@
 //! Times the evaluator alone, for the benchmark.
 
-use super::threads::BATCH;
-use super::{Disk, Project, RuleOptions};
-use crate::creature::Choices;
+use super::{Project, RuleOptions};
 use crate::diagnostic::Problems;
 use crate::eval::{Evaluator, NoTrace, Verdict};
+use crate::files::Disk;
+use crate::threads::BATCH;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// Reads a script, and then times working out every stat and check on this thread.
 /// Also gives how many creatures are legal.
 pub fn time_evaluation(script: &Path) -> Result<(Duration, usize), Problems> {
-    let (project, choices) =
-        (Project::open(&Disk, &[script.to_owned()], &RuleOptions::default()), Choices::default());
-    let bestiary = project.bestiary(&choices);
+    let project = Project::open(Arc::new(Disk), vec![script.to_owned()], RuleOptions::default());
+    let bestiary = project.whole_bestiary();
     if !bestiary.problems.is_empty() {
         return Err(Problems(bestiary.problems));
     }

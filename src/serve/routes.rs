@@ -1,11 +1,11 @@
 //! What each address answers. A view only reads, and an action changes the what-if or the disk.
 
-use super::Bench;
+use super::Workbench;
 use super::guard::{Guard, own_page_only, token_only};
 use super::views::{self, Answer};
 use crate::diagnostic::Problems;
 use crate::limits;
-use crate::project::workspace::{Edit, Workspace};
+use crate::workspace::editing::{Edit, EditSession};
 use axum::extract::{DefaultBodyLimit, Query, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::middleware::from_fn_with_state;
@@ -19,9 +19,9 @@ use std::sync::Arc;
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/serve/page");
 
-type Route = MethodRouter<Arc<Bench>>;
+type Route = MethodRouter<Arc<Workbench>>;
 
-pub fn router(bench: Arc<Bench>, guard: Arc<Guard>) -> Router {
+pub fn router(workbench: Arc<Workbench>, guard: Arc<Guard>) -> Router {
     let api = Router::new()
         .route("/version", view(views::project::version))
         .route("/project", view(views::project::summary))
@@ -35,14 +35,14 @@ pub fn router(bench: Arc<Bench>, guard: Arc<Guard>) -> Router {
         .route("/effect", view(views::effect::effect))
         .route("/plot", view(views::plot::plot))
         .route("/review", view(views::review::pending).merge(action(views::review::decide)))
-        .route("/edit", action(|bench, edit: Edit| bench.workspace().edit(edit)))
-        .route("/undo", button(Workspace::undo))
-        .route("/rebase", button(Workspace::rebase))
-        .route("/save", button(Workspace::save))
+        .route("/edit", action(|workbench, edit: Edit| workbench.session().edit(edit)))
+        .route("/undo", button(EditSession::undo))
+        .route("/rebase", button(EditSession::rebase))
+        .route("/save", button(EditSession::save))
         .route(
             "/discard",
-            button(|workspace| {
-                workspace.discard();
+            button(|session| {
+                session.discard();
                 Ok(())
             }),
         )
@@ -52,7 +52,7 @@ pub fn router(bench: Arc<Bench>, guard: Arc<Guard>) -> Router {
         .fallback(get(page_file))
         .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
         .layer(from_fn_with_state(guard, own_page_only))
-        .with_state(bench)
+        .with_state(workbench)
 }
 
 /// The page comes from the binary, so no address names a file on disk.
@@ -69,25 +69,27 @@ async fn page_file(address: Uri) -> Response {
     ([(header::CONTENT_TYPE, kind)], file.contents()).into_response()
 }
 
-fn view<Q: DeserializeOwned + Send + 'static>(work: fn(&Bench, Q) -> Answer) -> Route {
-    get(async move |State(bench): State<Arc<Bench>>, Query(query)| answer(move || work(&bench, query)).await)
+fn view<Q: DeserializeOwned + Send + 'static>(work: fn(&Workbench, Q) -> Answer) -> Route {
+    get(async move |State(workbench): State<Arc<Workbench>>, Query(query)| {
+        answer(move || work(&workbench, query)).await
+    })
 }
 
 fn action<B: DeserializeOwned + Send + 'static>(
-    work: impl Fn(&Bench, B) -> Result<(), Problems> + Copy + Send + Sync + 'static,
+    work: impl Fn(&Workbench, B) -> Result<(), Problems> + Copy + Send + Sync + 'static,
 ) -> Route {
-    post(async move |State(bench): State<Arc<Bench>>, Json(body)| {
+    post(async move |State(workbench): State<Arc<Workbench>>, Json(body)| {
         answer(move || {
-            let outcome = work(&bench, body);
-            bench.note_change();
+            let outcome = work(&workbench, body);
+            workbench.note_change();
             outcome.map(|()| json!({}))
         })
         .await
     })
 }
 
-fn button(work: fn(&mut Workspace) -> Result<(), Problems>) -> Route {
-    action(move |bench, _: IgnoredAny| work(&mut bench.workspace()))
+fn button(work: fn(&mut EditSession) -> Result<(), Problems>) -> Route {
+    action(move |workbench, _: IgnoredAny| work(&mut workbench.session()))
 }
 
 /// Evaluating takes a thread of its own, so that other requests are still answered.

@@ -14,6 +14,8 @@ pub struct Source {
     line_starts: OnceLock<Vec<u32>>,
     /// How many characters come before each block of bytes, so that a huge line is not counted again and again.
     characters_before: OnceLock<Vec<usize>>,
+    /// Where each character starts that takes two units of UTF-16.
+    wide_characters: OnceLock<Vec<u32>>,
 }
 
 impl Source {
@@ -24,6 +26,7 @@ impl Source {
             text: text.into(),
             line_starts: OnceLock::new(),
             characters_before: OnceLock::new(),
+            wide_characters: OnceLock::new(),
         })
     }
 
@@ -70,6 +73,14 @@ impl Source {
         });
         let before = |at: usize| totals[at / BLOCK_BYTES] + count(&bytes[at - at % BLOCK_BYTES..at]);
         before(span.range().end) - before(span.range().start)
+    }
+
+    pub(crate) fn utf16_units_in(&self, span: Span) -> usize {
+        let wide = self.wide_characters.get_or_init(|| {
+            self.text.bytes().zip(0..).filter(|&(byte, _)| byte >= 0xF0).map(|(_, at)| at).collect()
+        });
+        let before = |offset: u32| wide.partition_point(|&at| at < offset);
+        self.characters_in(span) + before(span.end) - before(span.start)
     }
 
     fn line_starts(&self) -> &[u32] {

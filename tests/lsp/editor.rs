@@ -2,11 +2,11 @@
 
 use crate::support::Sandbox;
 use lsp_server::{Message, Notification, Request, Response};
+use lsp_types::Url;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::io::BufReader;
+use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
-use url::Url;
 
 /// Marks the cursor in a text.
 pub const CURSOR: char = '▮';
@@ -18,12 +18,29 @@ pub struct Editor {
     /// By URI.
     versions: BTreeMap<String, i32>,
     problems: BTreeMap<String, Value>,
-    /// The methods of the server's own requests.
-    pub asked: Vec<String>,
+    /// The server's capabilities.
+    pub offered: Value,
+    /// What the server has registered since, by method.
+    pub registered: BTreeMap<String, Value>,
+    pub log: Vec<String>,
 }
 
 impl Editor {
+    /// An editor that takes all that the server has.
     pub fn start(sandbox: Sandbox) -> Self {
+        let text = json!({
+            "hover": { "contentFormat": ["markdown", "plaintext"] },
+            "completion": { "completionItemKind": { "valueSet": [] } },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": { "valueSet": [] } },
+            "codeAction": { "codeActionLiteralSupport": {}, "isPreferredSupport": true },
+            "publishDiagnostics": { "relatedInformation": true, "dataSupport": true },
+            "formatting": { "dynamicRegistration": true },
+        });
+        let workspace = json!({ "didChangeWatchedFiles": { "dynamicRegistration": true } });
+        Self::with(sandbox, json!({ "workspace": workspace, "textDocument": text }))
+    }
+
+    pub fn with(sandbox: Sandbox, capabilities: Value) -> Self {
         let mut server =
             sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
@@ -33,12 +50,13 @@ impl Editor {
             output,
             versions: BTreeMap::new(),
             problems: BTreeMap::new(),
-            asked: Vec::new(),
+            offered: Value::Null,
+            registered: BTreeMap::new(),
+            log: Vec::new(),
         };
-        let capabilities =
-            json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
         let answer = editor.ask("initialize", json!({ "capabilities": capabilities }));
         assert_eq!(answer["capabilities"]["positionEncoding"], "utf-16");
+        editor.offered = answer["capabilities"].clone();
         editor.tell("initialized", json!({}));
         editor
     }
@@ -52,7 +70,15 @@ impl Editor {
         loop {
             match Message::read(&mut self.output).unwrap().expect("the server has stopped") {
                 Message::Response(response) => return response,
-                Message::Request(request) => self.asked.push(request.method),
+                Message::Request(request) => {
+                    for it in request.params["registrations"].as_array().unwrap() {
+                        self.registered
+                            .insert(it["method"].as_str().unwrap().into(), it["registerOptions"].clone());
+                    }
+                }
+                Message::Notification(it) if it.method == "window/logMessage" => {
+                    self.log.push(it.params["message"].as_str().unwrap().into())
+                }
                 Message::Notification(Notification { params, .. }) => {
                     self.problems
                         .insert(params["uri"].as_str().unwrap().into(), params["diagnostics"].clone());
@@ -113,6 +139,12 @@ impl Editor {
     pub fn leave(&mut self) -> Option<i32> {
         self.tell("exit", Value::Null);
         self.server.wait().unwrap().code()
+    }
+
+    /// Sends bytes that no JSON library would write.
+    pub fn send_raw(&mut self, body: &[u8]) {
+        let framed = [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat();
+        self.server.stdin.as_mut().unwrap().write_all(&framed).unwrap();
     }
 
     fn send(&mut self, message: Message) {

@@ -3,7 +3,7 @@
 use crate::editor::Editor;
 use crate::support::Sandbox;
 use crate::{RULES, SCRIPT, SIZES, SIZES_TEXT, beast, rules_with, zoo};
-use url::Url;
+use lsp_types::Url;
 
 fn hover(editor: &mut Editor, name: &str, marked: &str) -> String {
     editor.at("hover", name, marked)["contents"]["value"].as_str().unwrap_or_default().to_owned()

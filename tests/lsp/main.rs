@@ -4,6 +4,7 @@ mod completion;
 mod editor;
 mod lookup;
 mod problems;
+mod protocol;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -52,7 +53,11 @@ const SIZES_TEXT: &str =
     "Small: { health: 4 }\nExtra Large:\n  health: 10\n  habitat: Open Sea\n  aliases: [Big]\n";
 
 fn zoo() -> Editor {
-    Editor::start(Sandbox::with(&[
+    Editor::start(zoo_files())
+}
+
+fn zoo_files() -> Sandbox {
+    Sandbox::with(&[
         ("rules/zoo/game.yaml", "title: Zoo\n"),
         ("rules/zoo/stats.yaml", "- Brawn\n- Quick Wits\n"),
         ("rules/zoo/habitats.yaml", "- Forest\n- Open Sea\n"),
@@ -63,7 +68,7 @@ fn zoo() -> Editor {
         ("base.creature", "use zoo\narchetype \"Brute\" { stats { brawn: 3 } }\n"),
         (RULES, RULES_TEXT),
         (SIZES, SIZES_TEXT),
-    ]))
+    ])
 }
 
 /// A script of one creature, whose entries are on line 2, counted from 0.
@@ -125,7 +130,7 @@ fn a_wrong_request_gets_an_error_and_the_server_goes_on() {
     let mut params = editor.write(SCRIPT, &beast(""));
     params["position"] = json!({ "line": 99, "character": 99 });
     assert_eq!(editor.ask("textDocument/hover", params), Value::Null);
-    assert_eq!(editor.leave(), Some(2));
+    assert!(editor.log[0].starts_with("cannot read textDocument/didOpen"));
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn a_change_on_disk_is_seen() {
     let mut editor = zoo();
     editor.write(SCRIPT, &beast(""));
     assert_eq!(editor.problems(SCRIPT), NONE);
-    assert_eq!(editor.asked, ["client/registerCapability"]);
+    assert!(editor.registered.contains_key("workspace/didChangeWatchedFiles"));
     editor.sandbox.write("rules/zoo/new.rules", "warning meek when level < 2 \"is meek\"");
     editor.tell("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
     assert_eq!(editor.problems(SCRIPT), ["1:9-14 meek"]);

@@ -93,6 +93,6 @@ fn one_read_only_file_stops_the_whole_save() {
     let mut permissions = sandbox.path(HULLS).metadata().unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(sandbox.path(HULLS), permissions).unwrap();
-    assert_eq!(bench.press("save").unwrap_err(), "rules/ships/hulls.yaml is read-only, so nothing was saved");
+    assert_eq!(bench.press("save").unwrap_err(), "cannot write rules/ships/hulls.yaml: it is read-only");
     assert_eq!(sandbox.read("rules/ships/guns.yaml"), guns);
 }

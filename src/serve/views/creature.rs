@@ -1,10 +1,10 @@
 //! One creature's stat block, and the explanation of anything in it.
 
-use super::{Answer, Bench, problems};
+use super::{Answer, Workbench, problems};
 use crate::analysis::explain::{Basis, Explanation, Reason, Traced};
 use crate::diagnostic::{Code, Problem, Problems};
 use crate::eval::{Section, Tracer};
-use crate::project::workspace::Address;
+use crate::project::Address;
 use crate::syntax::rules::SectionStyle;
 use crate::value::Figure;
 use serde::Deserialize;
@@ -21,9 +21,9 @@ pub struct Question {
     fact: usize,
 }
 
-pub fn sheet(bench: &Bench, address: Address) -> Answer {
-    let edition = bench.shown();
-    let (bestiary, member) = edition.find(&address)?;
+pub fn sheet(workbench: &Workbench, address: Address) -> Answer {
+    let project = workbench.shown();
+    let (bestiary, member) = project.creature(&address)?;
     let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
     let block = block.unwrap_or_default();
     let part_notes = block.part_notes.iter().map(|(part, notes)| format!("{part}: {notes}"));
@@ -40,9 +40,9 @@ pub fn sheet(bench: &Bench, address: Address) -> Answer {
     }))
 }
 
-pub fn explanation(bench: &Bench, question: Question) -> Answer {
-    let edition = bench.shown();
-    let (bestiary, member) = edition.find(&Address { file: question.file, name: question.name })?;
+pub fn explanation(workbench: &Workbench, question: Question) -> Answer {
+    let project = workbench.shown();
+    let (bestiary, member) = project.creature(&Address { file: question.file, name: question.name })?;
     let creature = bestiary.creature(member).map_err(Problems)?;
     let mut evaluator = Traced::run(&creature);
     let explanation = match question.problem {

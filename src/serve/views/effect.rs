@@ -1,13 +1,13 @@
 //! What the edits to the rules do to the creatures.
 
 use super::measure::Sample;
-use super::{Answer, Bench, page};
+use super::{Answer, Workbench, page};
 use crate::analysis::diff::{Comparison, CreatureChange, Diff, PartChange, Side, Sides, StatChange};
 use crate::eval::Verdict;
-use crate::project::in_order;
-use crate::project::workspace::Address;
+use crate::project::Address;
 use crate::rulebook::{CREATURE, Game};
 use crate::source::title_case;
+use crate::threads::in_order;
 use crate::value::Figure;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -38,11 +38,11 @@ struct Moved<'d> {
     cases: Vec<(usize, &'d Sides<Option<Figure>>)>,
 }
 
-pub fn effect(bench: &Bench, query: Query) -> Answer {
-    let editions = bench.editions();
-    let (index, game) = editions.new.game(&query.game)?;
-    let (old, new) = (editions.old.bestiary(), editions.new.bestiary());
-    let (comparison, members) = (Comparison::new(&old, &new), editions.new.members(&new, index));
+pub fn effect(workbench: &Workbench, query: Query) -> Answer {
+    let projects = workbench.projects();
+    let (index, game) = projects.new.game(&query.game)?;
+    let (old, new) = (projects.old.whole_bestiary(), projects.new.whole_bestiary());
+    let (comparison, members) = (Comparison::new(&old, &new), projects.new.members_of(&new, index));
     let mut diff = comparison.start();
     let compare = |batch: Range<usize>| {
         members[batch].iter().map(|&it| comparison.batch(it..it + 1)).collect::<Vec<_>>()

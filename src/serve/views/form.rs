@@ -1,10 +1,10 @@
 //! A creature as a form, made from the inputs and parts that its game declares.
 
-use super::{Answer, Bench, control};
+use super::{Answer, Workbench, control};
 use crate::creature::{Block, Written};
 use crate::diagnostic::{Problem, Problems, Severity};
 use crate::eval::{Evaluator, HolderId, NoTrace};
-use crate::project::workspace::Address;
+use crate::project::Address;
 use crate::rulebook::{DefinitionId, ScopeId};
 use crate::source::{Span, title_case};
 use rustc_hash::FxHashMap;
@@ -16,9 +16,9 @@ struct Form<'a> {
     problems: Vec<Problem>,
 }
 
-pub fn form(bench: &Bench, address: Address) -> Answer {
-    let edition = bench.shown();
-    let (bestiary, member) = edition.find(&address)?;
+pub fn form(workbench: &Workbench, address: Address) -> Answer {
+    let project = workbench.shown();
+    let (bestiary, member) = project.creature(&address)?;
     let creature = bestiary.creature(member).map_err(Problems)?;
     let mut evaluator = Evaluator::run(&creature);
     Ok(Form { problems: evaluator.problems(), evaluator }.holder(0, None))

@@ -1,10 +1,10 @@
 //! The bestiary as a list: searched, sorted, and a page at a time.
 
 use super::measure::Measure;
-use super::{Answer, Bench, page};
+use super::{Answer, Workbench, page};
 use crate::creature::Bestiary;
 use crate::eval::{Evaluator, NoTrace, Verdict};
-use crate::project::workspace::{Address, Edition};
+use crate::project::{Address, Project};
 use crate::source::normal_name;
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -36,12 +36,12 @@ enum Sort {
     Column,
 }
 
-pub fn creatures(bench: &Bench, query: Query) -> Answer {
-    let edition = bench.shown();
-    let ((index, game), bestiary) = (edition.game(&query.game)?, edition.bestiary());
+pub fn creatures(workbench: &Workbench, query: Query) -> Answer {
+    let project = workbench.shown();
+    let ((index, game), bestiary) = (project.game(&query.game)?, project.whole_bestiary());
     let column = query.column.as_deref().map(|id| Measure::find(game, id)).transpose()?;
     let sample = |member| column.as_ref().and_then(|column| column.read(&bestiary, member));
-    let standing = |member: usize| (edition.verdicts()[member].0, edition.verdicts()[member].1.warnings > 0);
+    let standing = |member: usize| (project.verdicts()[member].0, project.verdicts()[member].1.warnings > 0);
     let search = normal_name(&query.search);
     let is_found = |member| {
         let Address { file, name } = Address::of(&bestiary, member);
@@ -54,7 +54,7 @@ pub fn creatures(bench: &Bench, query: Query) -> Answer {
             && (search.is_empty() || is_found(member))
     };
     let mut members: Vec<usize> =
-        edition.members(&bestiary, index).into_par_iter().filter(is_wanted).collect();
+        project.members_of(&bestiary, index).into_par_iter().filter(is_wanted).collect();
     match query.sort {
         Sort::File => {}
         Sort::Name => {
@@ -71,7 +71,7 @@ pub fn creatures(bench: &Bench, query: Query) -> Answer {
         members.reverse();
     }
     let mut list = page(&members, query.page, |&member| {
-        let mut row = row(&edition, &bestiary, member);
+        let mut row = row(&project, &bestiary, member);
         row["value"] = json!(sample(member).map(|sample| sample.text));
         row
     });
@@ -79,8 +79,8 @@ pub fn creatures(bench: &Bench, query: Query) -> Answer {
     Ok(list)
 }
 
-pub fn row(edition: &Edition, bestiary: &Bestiary, member: usize) -> Value {
-    let (standing, tally) = edition.verdicts()[member];
+pub fn row(project: &Project, bestiary: &Bestiary, member: usize) -> Value {
+    let (standing, tally) = project.verdicts()[member];
     json!({
         "creature": Address::of(bestiary, member),
         "title": title(bestiary, member),

@@ -10,11 +10,11 @@ pub mod project;
 pub mod review;
 pub mod rules;
 
-use super::Bench;
+use super::Workbench;
 use crate::analysis::diff::Sides;
 use crate::diagnostic::{Problem, Problems};
 use crate::limits;
-use crate::project::workspace::Edition;
+use crate::project::Project;
 use crate::report::json;
 use crate::rulebook::{Tables, Type};
 use serde_json::{Value, json};
@@ -27,16 +27,16 @@ const PAGE: usize = 100;
 /// A value with more choices than this is typed, not picked.
 const CHOICES_LISTED: usize = 500;
 
-impl Bench {
+impl Workbench {
     /// The project with the what-if in it.
-    fn shown(&self) -> Arc<Edition> {
-        Arc::clone(&self.workspace().shown)
+    fn shown(&self) -> Arc<Project> {
+        Arc::clone(&self.session().shown)
     }
 
     /// The project without the edits to its rules, and with them.
-    fn editions(&self) -> Sides<Arc<Edition>> {
-        let workspace = self.workspace();
-        Sides { old: workspace.before_tuning(), new: Arc::clone(&workspace.shown) }
+    fn projects(&self) -> Sides<Arc<Project>> {
+        let session = self.session();
+        Sides { old: Arc::new(session.before_tuning()), new: Arc::clone(&session.shown) }
     }
 }
 

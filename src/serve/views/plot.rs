@@ -1,9 +1,9 @@
 //! One measure against another. Creatures with the same two values are one point.
 
 use super::measure::{Measure, Sample};
-use super::{Answer, Bench, list, page};
+use super::{Answer, Workbench, list, page};
 use crate::eval::Verdict;
-use crate::project::workspace::Address;
+use crate::project::Address;
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -27,11 +27,11 @@ struct Axis<'a> {
     names: Option<Vec<&'a Sample>>,
 }
 
-pub fn plot(bench: &Bench, query: Query) -> Answer {
-    let edition = bench.shown();
-    let ((index, game), bestiary) = (edition.game(&query.game)?, edition.bestiary());
+pub fn plot(workbench: &Workbench, query: Query) -> Answer {
+    let project = workbench.shown();
+    let ((index, game), bestiary) = (project.game(&query.game)?, project.whole_bestiary());
     let (x, y) = (Measure::find(game, &query.x)?, Measure::find(game, &query.y)?);
-    let members = edition.members(&bestiary, index);
+    let members = project.members_of(&bestiary, index);
     let locate = |&member: &usize| Some(((x.read(&bestiary, member)?, y.read(&bestiary, member)?), member));
     let located: Vec<_> = members.par_iter().filter_map(locate).collect();
     let left_out = members.len() - located.len();
@@ -44,7 +44,7 @@ pub fn plot(bench: &Bench, query: Query) -> Answer {
         json!({
             "x": across.position(x), "xText": x.text, "y": up.position(y), "yText": y.text,
             "count": members.len(),
-            "legal": members.iter().filter(|&&member| edition.verdicts()[member].0 == Verdict::Legal).count(),
+            "legal": members.iter().filter(|&&member| project.verdicts()[member].0 == Verdict::Legal).count(),
             "first": Address::of(&bestiary, members[0]),
         })
     });
@@ -53,7 +53,7 @@ pub fn plot(bench: &Bench, query: Query) -> Answer {
     };
     let chosen = points.iter().find(|(at, _)| is_chosen(at));
     let chosen =
-        chosen.map(|(_, members)| page(members, query.page, |&it| list::row(&edition, &bestiary, it)));
+        chosen.map(|(_, members)| page(members, query.page, |&it| list::row(&project, &bestiary, it)));
     Ok(json!({
         "x": across.describe(), "y": up.describe(),
         "points": drawn.collect::<Vec<_>>(), "leftOut": left_out, "chosen": chosen,

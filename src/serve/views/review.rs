@@ -1,9 +1,10 @@
 //! The saved creatures against their snapshots.
 
-use super::{Answer, Bench, page, problems};
+use super::{Answer, Workbench, page, problems};
 use crate::diagnostic::{Code, Problem, Problems};
-use crate::project::snapshots::{Change, Snapshots};
-use crate::project::{locked, shown};
+use crate::files::shown;
+use crate::snapshots::{Change, Snapshots};
+use crate::threads::locked;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use similar::{DiffTag, TextDiff};
@@ -33,13 +34,14 @@ pub enum Decision {
 
 /// A rejected change still differs, so it is only kept out of sight.
 struct Review {
+    folders: Vec<String>,
     pending: Vec<Change>,
     rejected: usize,
     problems: Vec<Problem>,
 }
 
-pub fn pending(bench: &Bench, query: Query) -> Answer {
-    let review = Review::of(bench)?;
+pub fn pending(workbench: &Workbench, query: Query) -> Answer {
+    let review = Review::of(workbench)?;
     let change = |change: &Change| {
         let [old, new] =
             [&change.difference.old, &change.difference.new].map(|it| it.as_deref().unwrap_or_default());
@@ -49,23 +51,23 @@ pub fn pending(bench: &Bench, query: Query) -> Answer {
         })
     };
     Ok(json!({
-        "folder": shown(&bench.snapshots), "seal": seal(&review.pending), "rejected": review.rejected,
+        "folder": review.folders.join(", "), "seal": seal(&review.pending), "rejected": review.rejected,
         "problems": problems(&review.problems), "pending": page(&review.pending, query.page, change),
     }))
 }
 
-pub fn decide(bench: &Bench, decision: Decision) -> Result<(), Problems> {
+pub fn decide(workbench: &Workbench, decision: Decision) -> Result<(), Problems> {
     let (Decision::Accept { seal: wanted } | Decision::Reject { seal: wanted }) = &decision else {
-        locked(&bench.rejected).clear();
+        locked(&workbench.rejected).clear();
         return Ok(());
     };
-    if !bench.workspace().breakage.is_empty() {
+    if !workbench.session().breakage.is_empty() {
         return Err(Code::File
             .says("a file on disk is broken, so these results are stale")
             .help("mend it first")
             .into());
     }
-    let mut changes = Review::of(bench)?.pending;
+    let mut changes = Review::of(workbench)?.pending;
     if seal(&changes) != *wanted {
         changes.retain(|change| seal([change]) == *wanted);
     }
@@ -78,22 +80,24 @@ pub fn decide(bench: &Bench, decision: Decision) -> Result<(), Problems> {
             change.accept()?;
         } else {
             change.reject()?;
-            locked(&bench.rejected).insert(seal([change]));
+            locked(&workbench.rejected).insert(seal([change]));
         }
     }
     Ok(())
 }
 
 impl Review {
-    fn of(bench: &Bench) -> Result<Self, Problem> {
-        let workspace = bench.workspace();
-        let (edition, boundary) = (Arc::clone(&workspace.saved), Arc::clone(&workspace.boundary));
-        drop(workspace);
-        boundary.admit(&bench.snapshots)?;
-        let snapshots = Snapshots::open(&*boundary, &bench.snapshots)?;
-        let comparison = snapshots.compare(&edition.bestiary(), &edition.scripts, &bench.paths, &drop);
-        let mut review = Self { pending: Vec::new(), rejected: 0, problems: comparison.problems };
-        let rejected = locked(&bench.rejected);
+    fn of(workbench: &Workbench) -> Result<Self, Problem> {
+        let session = workbench.session();
+        let (project, boundary) = (Arc::clone(&session.saved), Arc::clone(&session.boundary));
+        drop(session);
+        let files = workbench.files_to_review();
+        let snapshots = Snapshots::open(&*files, &project, workbench.snapshots.as_deref())?;
+        snapshots.folders().try_for_each(|folder| boundary.admit(folder))?;
+        let comparison = snapshots.compare(&project.whole_bestiary(), true, &drop);
+        let folders = snapshots.folders().map(shown).collect();
+        let mut review = Self { folders, pending: Vec::new(), rejected: 0, problems: comparison.problems };
+        let rejected = locked(&workbench.rejected);
         for change in comparison.changes {
             match boundary.admit(Path::new(&change.file())) {
                 Err(problem) => review.problems.push(problem),

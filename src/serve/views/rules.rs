@@ -1,11 +1,11 @@
 //! A game's tables as grids, and its rulings, each value beside the saved one if that differs.
 
-use super::{Answer, Bench, control, page};
+use super::{Answer, Workbench, control, page};
 use crate::diagnostic::{Code, quote};
-use crate::project::workspace::{answer_text, cell_text};
 use crate::rulebook::{CellId, Column, Game, RowId, TableId, Tables, Type};
 use crate::source::{Place, title_case};
 use crate::value::Kind;
+use crate::workspace::editing::{answer_text, cell_text};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -26,10 +26,10 @@ struct Grid<'a> {
     saved: Option<(&'a Tables, FxHashMap<String, RowId>)>,
 }
 
-pub fn table(bench: &Bench, query: Query) -> Answer {
-    let editions = bench.editions();
+pub fn table(workbench: &Workbench, query: Query) -> Answer {
+    let projects = workbench.projects();
     let (saved, game) =
-        (editions.old.game(&query.game).ok().map(|it| it.1), editions.new.game(&query.game)?.1);
+        (projects.old.game(&query.game).ok().map(|it| it.1), projects.new.game(&query.game)?.1);
     let tables = &game.tables;
     let unknown = || Code::UnknownName.says(format!("{} is not a table", quote(&query.table)));
     let table = tables.names.get(&query.table).ok_or_else(unknown)?;
@@ -39,10 +39,10 @@ pub fn table(bench: &Bench, query: Query) -> Answer {
     Ok(Grid { id: &query.game, tables, saved }.of(table, tables.rows_of(table), Some(query.page)))
 }
 
-pub fn rulings(bench: &Bench, query: Query) -> Answer {
-    let editions = bench.editions();
+pub fn rulings(workbench: &Workbench, query: Query) -> Answer {
+    let projects = workbench.projects();
     let (saved, game) =
-        (editions.old.game(&query.game).ok().map(|it| it.1), editions.new.game(&query.game)?.1);
+        (projects.old.game(&query.game).ok().map(|it| it.1), projects.new.game(&query.game)?.1);
     let rulings = game.rulings.iter().map(|ruling| {
         let answer = answer_text(game, ruling);
         let was = saved.and_then(|saved| {

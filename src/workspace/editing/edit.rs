@@ -1,19 +1,18 @@
 //! What a designer can change, and the texts that come of it.
 
+use super::Boundary;
 use super::cells::{OwnFiles, answer_text, cell_text, find_cell};
-use super::{Address, Boundary, Edition};
 use crate::creature::{Change, PartStep, new_creature};
 use crate::diagnostic::{Code, Problem, Problems, quote};
-use crate::project::Files;
-use crate::project::init::overlay_files;
-use crate::project::paths::{absolute, relative, shown};
+use crate::files::{absolute, relative, shown};
+use crate::project::{Address, Project, overlay_files};
 use crate::source::same_name;
 use crate::syntax::edit::Splice;
 use serde::Deserialize;
 use std::path::PathBuf;
 
 /// Everything is named, not numbered, so that an edit can be made again after a file has changed.
-/// A game is given by its id, and a cell or row by its path.
+/// A game is given by its key, and a cell or row by its path.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "edit", rename_all = "snake_case")]
 pub enum Edit {
@@ -52,14 +51,9 @@ pub enum Edit {
 type Texts = Vec<(PathBuf, String)>;
 
 impl Edit {
-    pub(super) fn texts(
-        &self,
-        edition: &Edition,
-        files: &dyn Files,
-        boundary: &Boundary,
-    ) -> Result<Texts, Problems> {
-        let own = |id: &str| {
-            let (index, game) = edition.game(id)?;
+    pub(super) fn texts(&self, project: &Project, boundary: &Boundary) -> Result<Texts, Problems> {
+        let own = |key: &str| {
+            let (index, game) = project.game(key)?;
             let built_in = || {
                 let problem =
                     Code::File.says(format!("{} is built in, so it cannot be changed", game.name()));
@@ -67,8 +61,8 @@ impl Edit {
             };
             Ok::<_, Problem>(OwnFiles {
                 game,
-                files,
-                folder: edition.games.loaded[index].folder().ok_or_else(built_in)?,
+                files: &*project.files,
+                folder: project.games.loaded[index].folder().ok_or_else(built_in)?,
             })
         };
         Ok(vec![match self {
@@ -76,19 +70,19 @@ impl Edit {
             Self::Row { game, like, name } => own(game)?.add_row(like, name.trim())?,
             Self::Ruling { game, name, value } => own(game)?.set_ruling(name, value.trim())?,
             Self::Overlay { game, name } => {
-                return start_overlay(edition, game, name.trim(), files, boundary);
+                return start_overlay(project, game, name.trim(), boundary);
             }
             Self::NewCreature { game, creature, parent } => {
-                add_creature(edition, game, creature, parent.as_deref(), boundary)?
+                add_creature(project, game, creature, parent.as_deref(), boundary)?
             }
             Self::Creature { creature, part, change } => {
-                let (bestiary, member) = edition.find(creature)?;
+                let (bestiary, member) = project.creature(creature)?;
                 let text = change.apply(
                     &bestiary.creature(member).map_err(Problems)?,
                     bestiary.declared(member),
                     part,
                 )?;
-                (edition.scripts.paths[bestiary.script_of(member)].clone(), text)
+                (project.scripts.paths[bestiary.script_of(member)].clone(), text)
             }
         }])
     }
@@ -101,12 +95,12 @@ impl Edit {
     }
 
     /// Whether it gives a cell or a ruling the value that it has.
-    pub(super) fn is_true_of(&self, edition: &Edition) -> bool {
+    pub(super) fn is_true_of(&self, project: &Project) -> bool {
         match self {
-            Self::Cell { game, path, value } => edition.game(game).is_ok_and(|(_, game)| {
+            Self::Cell { game, path, value } => project.game(game).is_ok_and(|(_, game)| {
                 find_cell(&game.tables, path).is_ok_and(|cell| cell_text(&game.tables, cell) == value.trim())
             }),
-            Self::Ruling { game, name, value } => edition.game(game).is_ok_and(|(_, game)| {
+            Self::Ruling { game, name, value } => project.game(game).is_ok_and(|(_, game)| {
                 game.ruling_names
                     .get(name)
                     .is_some_and(|at| answer_text(game, &game.rulings[at]) == value.trim())
@@ -126,26 +120,27 @@ impl Edit {
     }
 }
 
-fn start_overlay(
-    edition: &Edition,
-    id: &str,
-    name: &str,
-    files: &dyn Files,
-    boundary: &Boundary,
-) -> Result<Texts, Problems> {
-    let (index, game) = edition.game(id)?;
-    let paths = &edition.scripts.paths;
-    let home = boundary.home(edition.scripts_of(index).next().map(|script| &*paths[script]));
-    let (manifest, shelf) = (overlay_files(name, game.name())?, home.join("rules"));
-    let names = edition.games.iter().map(|game| game.name().to_owned());
-    if files.list(&shelf).into_iter().chain(names).any(|taken| same_name(&taken, name)) {
+fn start_overlay(project: &Project, key: &str, name: &str, boundary: &Boundary) -> Result<Texts, Problems> {
+    let (index, game) = project.game(key)?;
+    let paths = &project.scripts.paths;
+    let home = boundary.home(project.scripts_of(index).next().map(|script| &*paths[script]));
+    let (manifest, games) = (overlay_files(name, game.name())?, home.join("rules"));
+    let names = project.games.iter().map(|game| game.name().to_owned());
+    if project
+        .files
+        .list(&games)?
+        .iter()
+        .map(|entry| entry.name.clone())
+        .chain(names)
+        .any(|taken| same_name(&taken, name))
+    {
         let problem = Code::Duplicate.says(format!("there is a game called {} already", quote(name)));
         return Err(problem.help("choose another name").into());
     }
     let mut texts: Texts =
-        manifest.into_iter().map(|(file, text)| (shelf.join(name).join(file), text)).collect();
-    for script in edition.scripts_of(index).filter(|&script| absolute(&paths[script]).starts_with(home)) {
-        let used = edition.scripts.shelf.scripts[script].game.iter().map(|game| &game.place);
+        manifest.into_iter().map(|(file, text)| (games.join(name).join(file), text)).collect();
+    for script in project.scripts_of(index).filter(|&script| absolute(&paths[script]).starts_with(home)) {
+        let used = project.scripts.shelf.scripts[script].game.iter().map(|game| &game.place);
         texts.extend(
             used.map(|at| {
                 (paths[script].clone(), Splice::new(at.span.range(), name).apply(at.source.text()))
@@ -157,20 +152,20 @@ fn start_overlay(
 
 /// Adds a creature to the end of a script. A game that has no script gets one.
 fn add_creature(
-    edition: &Edition,
-    id: &str,
+    project: &Project,
+    key: &str,
     creature: &Address,
     parent: Option<&str>,
     boundary: &Boundary,
 ) -> Result<(PathBuf, String), Problem> {
-    let (index, game) = edition.game(id)?;
-    let source = |script: usize| &edition.scripts.shelf.scripts[script].source;
-    let (path, text) = match edition.scripts_of(index).find(|&script| source(script).name() == creature.file)
+    let (index, game) = project.game(key)?;
+    let source = |script: usize| &project.scripts.shelf.scripts[script].source;
+    let (path, text) = match project.scripts_of(index).find(|&script| source(script).name() == creature.file)
     {
-        Some(script) => (edition.scripts.paths[script].clone(), source(script).text().to_owned()),
+        Some(script) => (project.scripts.paths[script].clone(), source(script).text().to_owned()),
         None => {
             let path = boundary.first_script(game.name());
-            if shown(&path) != creature.file || path.exists() {
+            if shown(&path) != creature.file || project.files.kind(&path).is_some() {
                 return Err(Code::File.says(format!(
                     "{} is not a script for {}",
                     quote(&creature.file),

@@ -1,5 +1,7 @@
 //! File names that are safe on every system, and differ whenever the creatures' names do.
 
+use crate::diagnostic::Problem;
+use crate::files::Files;
 use crate::source::normal_name;
 use std::path::{Component, Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
@@ -26,6 +28,28 @@ pub fn of_namesake(stem: &str, script: &str) -> String {
 
 pub fn pending(name: &str) -> String {
     format!("{name}.{PENDING}")
+}
+
+/// Whether a stem, or a snapshot's name, is that of a creature of this game.
+pub fn is_of_game(name: &str, game: &str) -> bool {
+    name.split('/').next() == Some(&slug(game))
+}
+
+/// The snapshots and pending files in a folder's subfolders, as `GAME/FILE`.
+pub fn listed_in(files: &dyn Files, folder: &Path) -> Result<Vec<String>, Problem> {
+    let mut names = Vec::new();
+    for game in files.list(folder)?.iter().filter(|game| !game.is_hidden) {
+        let entries = files.list(&folder.join(&game.name))?;
+        let ours = entries.iter().filter(|entry| is_snapshot(&entry.name));
+        names.extend(ours.map(|entry| format!("{}/{}", game.name, entry.name)));
+    }
+    Ok(names)
+}
+
+/// Accepted or pending.
+pub fn is_snapshot(name: &str) -> bool {
+    name.rsplit_once(ENDING)
+        .is_some_and(|(_, rest)| rest.is_empty() || rest.strip_prefix('.') == Some(PENDING))
 }
 
 /// The way from one absolute path to another.

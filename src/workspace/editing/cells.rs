@@ -1,9 +1,8 @@
 //! Edits a game's tables and rulings in its own folder, so that house rules never touch their game.
 
 use crate::diagnostic::{Code, Problem, quote};
+use crate::files::{Files, relative, shown};
 use crate::limits;
-use crate::project::Files;
-use crate::project::paths::{relative, shown};
 use crate::rulebook::{CellId, Folder, Game, RowId, Ruling, Tables, Type};
 use crate::source::{Place, Source, same_name};
 use crate::syntax::edit::yaml::{self, NewValue, Spellings};
@@ -101,7 +100,7 @@ impl OwnFiles<'_> {
             let has_stem = |(start, ending)| same_name(start, stem) && !same_name(ending, "rules");
             Folder::holds(name) && name.rsplit_once('.').is_some_and(has_stem)
         };
-        let found = self.files.list(self.folder).into_iter().find(is_it);
+        let found = self.files.list(self.folder)?.iter().map(|entry| entry.name.clone()).find(is_it);
         let new_name = || format!("{}.yaml", stem.replace(' ', "-"));
         let path = relative(&self.folder.join(found.clone().unwrap_or_else(new_name)));
         let source = match found {

@@ -2,8 +2,7 @@
 
 use super::file;
 use crate::diagnostic::Problem;
-use crate::project::files::write_atomically;
-use crate::project::paths::shown;
+use crate::files::{shown, write};
 use crate::report::snapshot::Difference;
 use std::path::PathBuf;
 
@@ -24,22 +23,22 @@ impl Change {
     /// Makes the new text the snapshot. An orphan's snapshot is removed.
     pub fn accept(&self) -> Result<(), Problem> {
         match &self.difference.new {
-            Some(text) => write_atomically(&self.file, file::contents(&self.script, text).as_bytes())?,
-            None => file::remove(&self.file)?,
+            Some(text) => write::replace(&self.file, file::contents(&self.script, text).as_bytes())?,
+            None => write::remove(&self.file)?,
         }
         self.reject()
     }
 
     /// Keeps the snapshot as it is, and removes the pending file.
     pub fn reject(&self) -> Result<(), Problem> {
-        file::remove(&file::pending(&self.file))
+        write::remove(&file::pending(&self.file))
     }
 
-    /// Writes the new text beside the snapshot, as the pending file that `cargo insta review` looks for.
+    /// Writes the new text beside the snapshot, in a pending file.
     pub fn propose(&self) -> Result<(), Problem> {
         // The old one goes first. If it were a link, writing through it would replace a file unasked.
         self.reject()?;
         let Some(text) = &self.difference.new else { return Ok(()) };
-        write_atomically(&file::pending(&self.file), file::contents(&self.script, text).as_bytes())
+        write::replace(&file::pending(&self.file), file::contents(&self.script, text).as_bytes())
     }
 }

@@ -1,14 +1,13 @@
-//! Waits for scripts and rules to change.
+//! Waits for files to be saved.
 //!
 //! It watches folders, not files, because an editor saves by putting a new file in place of the old.
 //! Reading through it watches each folder before the reading, so that no change can slip between the two.
 
 use super::paths::{absolute, file_name};
-use super::scripts::entries;
-use super::{Disk, Files, Scripts, locked};
+use super::{Disk, EntryKind, FileId, Files, Listing, Stamp};
 use crate::diagnostic::{Code, Problem};
-use crate::rulebook::Folder;
 use crate::source::Source;
+use crate::threads::locked;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
@@ -21,7 +20,8 @@ const QUIET: Duration = Duration::from_millis(60);
 
 /// The disk, with a watch on every folder that is read. One thread may wait while others read.
 pub struct Watcher {
-    paths: Vec<PathBuf>,
+    /// Whether an entry of a folder is worth waking for.
+    is_wanted: fn(&str, EntryKind) -> bool,
     folders: Mutex<Folders>,
     events: Mutex<Receiver<notify::Result<Event>>>,
 }
@@ -33,17 +33,14 @@ struct Folders {
 }
 
 impl Watcher {
-    /// Starts with the folders in which these paths would be searched for scripts.
-    pub fn new(paths: &[PathBuf]) -> Result<Self, Problem> {
+    pub fn new(is_wanted: fn(&str, EntryKind) -> bool) -> Result<Self, Problem> {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender).map_err(refused)?;
         let folders = Mutex::new(Folders { watcher, watched: FxHashSet::default(), refusal: None });
-        let watcher = Self { paths: paths.to_vec(), folders, events: Mutex::new(events) };
-        watcher.watch_paths();
-        Ok(watcher)
+        Ok(Self { is_wanted, folders, events: Mutex::new(events) })
     }
 
-    /// Blocks until a script, a game's file or a folder has changed. Then read everything again.
+    /// Blocks until something may have changed. [`super::Cache::is_stale`] says whether it has.
     pub fn wait(&self) -> Result<(), Problem> {
         if let Some(error) = locked(&self.folders).refusal.take() {
             return Err(refused(error));
@@ -56,7 +53,6 @@ impl Watcher {
                 latest = Instant::now();
             }
         }
-        self.watch_paths();
         Ok(())
     }
 
@@ -68,27 +64,20 @@ impl Watcher {
         }
         let (watched, mut matters) = (&mut locked(&self.folders).watched, false);
         for path in &event.paths {
-            let name = file_name(path);
-            let is_read = Scripts::is_script(path) || Folder::holds(&name) || path.is_dir();
             // A folder that was replaced has lost its watch, as have those inside it.
             if watched.contains(path) {
                 watched.retain(|folder| !folder.starts_with(path));
                 matters = true;
             }
-            matters |= is_read && !name.starts_with('.');
+            matters |= (self.is_wanted)(&file_name(path), Disk.kind(path).unwrap_or(EntryKind::File));
         }
         matters
     }
 
-    fn watch_paths(&self) {
-        for path in &self.paths {
-            if !path.is_dir() {
-                self.watch_around(path);
-                continue;
-            }
-            for entry in entries(path).flatten().filter(|entry| entry.path().is_dir()) {
-                self.watch(entry.path());
-            }
+    fn watch_file(&self, path: &Path) {
+        self.watch_around(path);
+        if path.is_symlink() {
+            path.canonicalize().iter().for_each(|target| self.watch_around(target));
         }
     }
 
@@ -119,16 +108,26 @@ impl Watcher {
 
 impl Files for Watcher {
     fn read(&self, path: &Path, limit: usize) -> Result<Arc<Source>, Problem> {
-        self.watch_around(path);
-        if path.is_symlink() {
-            path.canonicalize().iter().for_each(|target| self.watch_around(target));
-        }
+        self.watch_file(path);
         Disk.read(path, limit)
     }
 
-    fn list(&self, folder: &Path) -> Vec<String> {
+    fn list(&self, folder: &Path) -> Result<Listing, Problem> {
         self.watch(folder);
         Disk.list(folder)
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        Disk.kind(path)
+    }
+
+    fn id(&self, path: &Path) -> FileId {
+        Disk.id(path)
+    }
+
+    fn stamp(&self, path: &Path) -> Option<Stamp> {
+        self.watch_file(path);
+        Disk.stamp(path)
     }
 }
 

@@ -1,8 +1,11 @@
 //! Paths as they are compared, and as they are shown.
 
+use super::{Files, Listing};
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
 
 /// The path without `.`, and with each `..` taken back where that can be done by reading it.
 pub fn tidy(path: &Path) -> PathBuf {
@@ -53,4 +56,42 @@ pub fn real(path: &Path) -> PathBuf {
 /// The last name in a path, which is empty if there is none.
 pub fn file_name(path: &Path) -> Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// The folder that holds a path. The root holds itself.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Whether a file system that ignores case, as those of Windows and macOS do, takes these for one name.
+pub(super) fn is_respelling(a: &str, b: &str) -> bool {
+    a.nfd().flat_map(char::to_lowercase).eq(b.nfd().flat_map(char::to_lowercase))
+}
+
+/// Spells paths as their folders list them, whatever case they were typed in.
+pub struct Speller<'f> {
+    files: &'f dyn Files,
+    listings: FxHashMap<PathBuf, Listing>,
+}
+
+impl<'f> Speller<'f> {
+    pub fn new(files: &'f dyn Files) -> Self {
+        Self { files, listings: FxHashMap::default() }
+    }
+
+    /// The way from a folder to something that exists.
+    pub fn spell(&mut self, folder: &Path, way: &Path) -> PathBuf {
+        let mut spelt = PathBuf::new();
+        for typed in way {
+            let listing = self.listings.entry(folder.join(&spelt));
+            let entries = listing.or_insert_with_key(|folder| self.files.list(folder).unwrap_or_default());
+            let name = typed.to_string_lossy();
+            let found = match entries.binary_search_by(|entry| entry.name.as_str().cmp(&name)) {
+                Ok(_) => None,
+                Err(_) => entries.iter().find(|entry| is_respelling(&entry.name, &name)),
+            };
+            spelt.push(found.map_or(typed, |entry| entry.name.as_ref()));
+        }
+        spelt
+    }
 }

@@ -2,10 +2,9 @@
 
 use super::names;
 use crate::diagnostic::Problem;
+use crate::files::Files;
 use crate::limits;
-use crate::project::files::file_problem;
-use crate::project::{Files, Scripts};
-use std::io::ErrorKind;
+use crate::project::is_script;
 use std::path::{Path, PathBuf};
 
 pub struct Stored {
@@ -26,7 +25,7 @@ impl Stored {
             .iter()
             .filter_map(|line| line.strip_prefix("source: ").or_else(|| line.strip_prefix("input_file: ")))
             .map(|path| serde_json::from_str(path).unwrap_or_else(|_| path.to_owned()))
-            .find(|path| Scripts::is_script(Path::new(path)));
+            .find(|path| is_script(path));
         Ok(Self { script, text: body.iter().flat_map(|line| [line, "\n"]).collect() })
     }
 }
@@ -40,12 +39,4 @@ pub fn contents(script: &str, text: &str) -> String {
 
 pub fn pending(snapshot: &Path) -> PathBuf {
     snapshot.with_added_extension(names::PENDING)
-}
-
-/// Removes a file, if it is there.
-pub fn remove(path: &Path) -> Result<(), Problem> {
-    match std::fs::remove_file(path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(file_problem("remove", path, &error)),
-        _ => Ok(()),
-    }
 }

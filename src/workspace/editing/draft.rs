@@ -1,12 +1,10 @@
 //! Edits that are not saved yet, and saving them.
 
-use super::reading::Reading;
 use super::{Boundary, Edit};
 use crate::diagnostic::{Code, Problem, Problems};
+use crate::files::{Files, Overlay, absolute, file_name, relative, shown, write};
 use crate::limits;
-use crate::project::files::{rewrite, write_new};
-use crate::project::paths::{absolute, file_name, relative, shown};
-use crate::project::{Buffers, Files, Scripts};
+use crate::project::{Project, is_script};
 use crate::rulebook::Folder;
 use crate::source::Source;
 use std::collections::BTreeMap;
@@ -24,7 +22,7 @@ pub struct Draft {
 pub struct EditedFile {
     /// The text that the edits were made to. A new file has none.
     pub old: Option<Arc<Source>>,
-    pub new: Arc<str>,
+    pub new: Arc<Source>,
 }
 
 impl Draft {
@@ -33,32 +31,38 @@ impl Draft {
         self.files.iter().map(|(path, file)| (path.as_path(), file))
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    pub(super) fn has_scripts(&self) -> bool {
+        self.files.keys().any(is_script)
+    }
+
     pub(super) fn new_scripts(&self) -> impl Iterator<Item = PathBuf> {
-        let new = self.changes().filter(|(path, file)| file.old.is_none() && Scripts::is_script(path));
+        let new = self.changes().filter(|(path, file)| file.old.is_none() && is_script(path));
         new.map(|(path, _)| path.to_owned())
     }
 
-    pub(super) fn over<'f>(&self, files: &'f dyn Files) -> Buffers<'f> {
-        self.some_over(files, |_| true)
+    pub(super) fn over(&self, files: &Arc<dyn Files>) -> Arc<dyn Files> {
+        Overlay::over(files, self.texts())
     }
 
     /// The house rules that the draft starts, with nothing in them yet.
-    pub(super) fn new_games_over<'f>(&self, files: &'f dyn Files) -> Buffers<'f> {
-        self.some_over(files, Folder::is_manifest)
+    pub(super) fn new_games_over(&self, files: &Arc<dyn Files>) -> Arc<dyn Files> {
+        Overlay::over(files, self.texts().filter(|(path, _)| Folder::is_manifest(&file_name(path))))
     }
 
-    fn some_over<'f>(&self, files: &'f dyn Files, takes_name: fn(&str) -> bool) -> Buffers<'f> {
-        let mut buffers = Buffers::over(files);
-        let taken = self.changes().filter(|(path, _)| takes_name(&file_name(path)));
-        taken.for_each(|(path, file)| buffers.set(path, file.new.to_string()));
-        buffers
+    fn texts(&self) -> impl Iterator<Item = (&Path, Arc<Source>)> {
+        self.changes().map(|(path, file)| (path, Arc::clone(&file.new)))
     }
 
-    pub(super) fn set(&mut self, saved: &Reading, path: &Path, text: String) {
+    pub(super) fn set(&mut self, saved: &Project, path: &Path, text: String) {
         let path = relative(&absolute(path));
-        let old = self.files.remove(&path).map_or_else(|| saved.known(&path), |file| file.old);
+        let old = self.files.remove(&path).map_or_else(|| saved.text_at(&path).cloned(), |file| file.old);
         if old.as_ref().is_none_or(|old| old.text() != text) {
-            self.files.insert(path, EditedFile { old, new: text.into() });
+            let new = Source::new(shown(&path), text);
+            self.files.insert(path, EditedFile { old, new });
         }
     }
 
@@ -70,19 +74,15 @@ impl Draft {
     pub(super) fn write(&self, disk: &Boundary) -> Result<(), Problems> {
         let mut unwritten = Vec::new();
         for (path, file) in self.changes() {
-            if path.metadata().is_ok_and(|it| it.permissions().readonly()) {
-                return Err(Code::File
-                    .says(format!("{} is read-only, so nothing was saved", shown(path)))
-                    .into());
-            }
+            write::check_writable(path).map_err(|problem| problem.help("nothing was saved"))?;
             unwritten.extend(file.needs_writing(disk, path)?.then_some((path, file)));
         }
         // New house rules must be there before a script uses them.
         unwritten.sort_by_key(|(_, file)| file.old.is_some());
         for (path, file) in unwritten {
             match file.old {
-                Some(_) => rewrite(path, &file.new)?,
-                None => write_new(path, file.new.as_bytes())?,
+                Some(_) => write::rewrite(path, file.new.text())?,
+                None => write::create(path, file.new.text().as_bytes())?,
             }
         }
         Ok(())
@@ -94,10 +94,10 @@ impl EditedFile {
     fn needs_writing(&self, disk: &Boundary, path: &Path) -> Result<bool, Problem> {
         disk.admit(path)?;
         let happened = match (disk.read(path, limits::SCRIPT_BYTES), &self.old) {
-            (Ok(now), _) if now.text() == &*self.new => return Ok(false),
+            (Ok(now), _) if now.text() == self.new.text() => return Ok(false),
             (Ok(now), Some(old)) if now.text() == old.text() => return Ok(true),
-            (Err(_), None) if !path.exists() => return Ok(true),
-            (Err(_), Some(_)) if !path.exists() => "was removed from the disk",
+            (Err(_), None) if disk.kind(path).is_none() => return Ok(true),
+            (Err(_), Some(_)) if disk.kind(path).is_none() => "was removed from the disk",
             _ => "has changed on disk",
         };
         let message =

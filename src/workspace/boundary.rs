@@ -1,15 +1,16 @@
 //! Which files belong to a project. No import or link leads out of it.
 
 use crate::diagnostic::{Code, Problem};
-use crate::project::paths::{absolute, real, shown};
-use crate::project::{Disk, Files};
+use crate::files::{EntryKind, FileId, Files, Listing, Stamp, absolute, folder_of, real, shown};
+use crate::project::is_game;
+use crate::snapshots;
 use crate::source::Source;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 /// The disk, as far as it is the project's.
 pub struct Boundary {
-    disk: Arc<dyn Files + Send>,
+    disk: Arc<dyn Files>,
     /// The folder of each path that was named, as an absolute path.
     homes: Vec<PathBuf>,
     /// With every link resolved.
@@ -17,11 +18,10 @@ pub struct Boundary {
 }
 
 impl Boundary {
-    /// The folders of these paths, the rules that are found above them, and any `named` by an option.
+    /// The folders of these paths, the rules and snapshots that are found above them, and any `named` by an option.
     /// A path that leads down from the current folder brings that folder, so that scripts can import each other.
-    pub fn around(disk: Arc<dyn Files + Send>, paths: &[PathBuf], named: &[&Path]) -> Self {
-        let folder =
-            |path: PathBuf| if path.is_dir() { path } else { path.parent().unwrap_or(&path).to_owned() };
+    pub fn around(disk: Arc<dyn Files>, paths: &[PathBuf], named: &[&Path]) -> Self {
+        let folder = |path: PathBuf| if disk.is_folder(&path) { path } else { folder_of(&path).to_owned() };
         let homes: Vec<PathBuf> = paths.iter().map(|path| folder(absolute(path))).collect();
         let leads_down = |path: &PathBuf| {
             path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
@@ -31,12 +31,13 @@ impl Boundary {
         for home in &homes {
             folders.push(real(home));
             for above in home.ancestors() {
-                folders.push(real(above).join("rules"));
+                folders.extend(["rules", snapshots::FOLDER].map(|name| real(above).join(name)));
                 // House rules look for their game beside themselves.
-                if Disk.is_game(above) {
-                    let shelf = real(above.parent().unwrap_or(above));
-                    let beside = Disk.list(&shelf).into_iter().map(|name| shelf.join(name));
-                    folders.extend(beside.filter(|folder| Disk.is_game(folder)));
+                if is_game(&*disk, above) {
+                    let games = real(folder_of(above));
+                    let entries = disk.list(&games).unwrap_or_default();
+                    let beside = entries.iter().map(|entry| games.join(&entry.name));
+                    folders.extend(beside.filter(|folder| is_game(&*disk, folder)));
                 }
             }
         }
@@ -67,7 +68,19 @@ impl Files for Boundary {
     }
 
     /// The search for a game sees every name, so that it ends where it does for any other command.
-    fn list(&self, folder: &Path) -> Vec<String> {
+    fn list(&self, folder: &Path) -> Result<Listing, Problem> {
         self.disk.list(folder)
+    }
+
+    fn kind(&self, path: &Path) -> Option<EntryKind> {
+        self.disk.kind(path)
+    }
+
+    fn id(&self, path: &Path) -> FileId {
+        self.disk.id(path)
+    }
+
+    fn stamp(&self, path: &Path) -> Option<Stamp> {
+        self.disk.stamp(path)
     }
 }
