@@ -45,19 +45,25 @@ fn escape(text: &str, as_entities: bool) -> String {
     let text = printable(text);
     let (text, mut escaped) = (text.trim(), String::with_capacity(text.len()));
     for (at, c) in text.char_indices() {
-        let is_inside_word = || {
-            text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric)
-        };
+        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
+        let follows_word = || before.ends_with(char::is_alphanumeric);
         let is_sign = match c {
             '\\' | '`' | '*' | '[' | ']' | '|' | '~' | '#' | '{' | '}' | '$' | '^' => true,
-            '_' => !is_inside_word(),
-            ':' => as_entities && !text[at + 1..].starts_with(' ') || text[..at].ends_with(':'),
+            '_' => !(follows_word() && after.starts_with(char::is_alphanumeric)),
+            ':' if as_entities => !(follows_word() && after.starts_with(' ')),
+            ':' => before.ends_with(':') || after.starts_with("//"),
+            '.' => before.as_bytes().last_chunk::<3>().is_some_and(|it| it.eq_ignore_ascii_case(b"www")),
+            '-' => as_entities && before.ends_with('-'),
             '%' | '=' => as_entities,
             _ => false,
         };
         match c {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
+            // GitHub finds an email address after it has read the escapes, so only a tag hides one.
+            '@' if !before.is_empty() && after.starts_with(char::is_alphanumeric) => {
+                escaped.push_str("<span>@</span>")
+            }
             '&' => escaped.push_str("&amp;"),
             // Writing to a string cannot fail.
             _ if is_sign && as_entities => drop(write!(escaped, "&#{};", u32::from(c))),

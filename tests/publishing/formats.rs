@@ -52,21 +52,64 @@ fn homebrewery_is_a_monster_block() {
     assert_eq!(
         show(WOLF, "homebrewery", &[]).ends_with(0).stdout,
         "{{monster,frame\n## Wolf\n*beast*\n___\n**Body** :: Bite 4 · Might 2\n___\n\
-         | Might | Kind |\n| :-: | :-: |\n| 2 | beast |\n\
-         ### Tricks\n***Howl*** cost 2\n:\n***Leap*** cost 2\n\
-         ### Notes\nGrey.\n:\nHungry.\n}}\n\nBy &lt;us&gt;.\n\n"
+         | **Might** | **Kind** |\n| :-: | :-: |\n| 2 | beast |\n\
+         ### Tricks\n***Howl*** :: cost 2\n***Leap*** :: cost 2\n\
+         ### Notes\nGrey.\n\nHungry.\n}}\n\n\\column\n\nBy &lt;us&gt;.\n\n"
     );
 }
 
+/// In the Homebrewery a wolf is under 300 pixels tall, and a column 939.
 #[test]
-fn homebrewery_turns_the_page_before_it_overflows() {
-    let tall = format!("creature \"Tall\" {{ notes: \"{}\" }}\n", "line\\n".repeat(40));
-    let pack: String = (0..5).map(|number| WOLF.replace("Wolf", &format!("Wolf {number}")) + "\n").collect();
-    let brew = show(&(pack + &tall), "homebrewery", &[]).stdout;
-    let outline: Vec<&str> = brew.lines().filter(|line| line.starts_with(['\\', '{'])).collect();
-    let block = "{{monster,frame";
-    let wide = "{{monster,frame,wide";
-    assert_eq!(outline, [block, block, "\\column", block, block, "\\page", block, "\\page", wide, "\\page"]);
+fn homebrewery_turns_the_page_when_two_columns_are_full() {
+    let pack: String = (0..13).map(|number| WOLF.replace("Wolf", &format!("Wolf {number}")) + "\n").collect();
+    let brew = show(&pack, "homebrewery", &[]).stdout;
+    let wolves: Vec<usize> = brew.split("\\page\n").map(|page| page.matches("{{monster").count()).collect();
+    assert_eq!(wolves, [6, 6, 1]);
+    assert_eq!(brew.split("\\column\n").next().unwrap().matches("{{monster").count(), 3);
+}
+
+/// A column holds 62 lines, each of at most 12 such words.
+#[test]
+fn a_homebrewery_block_that_is_larger_than_a_page_goes_on_over_the_next() {
+    for (notes, in_a_column) in [("word\\n".repeat(400), 62), ("word ".repeat(4_000), 62 * 12)] {
+        let brew = show(&format!("creature \"Tall\" {{ notes: \"{notes}\" }}"), "homebrewery", &[]).stdout;
+        assert_eq!(brew.matches("word").count(), notes.matches("word").count());
+        let pages: Vec<&str> = brew.split("\\page\n").filter(|page| page.contains("word")).collect();
+        assert!(pages[1..].iter().all(|page| page.contains("## Tall (continued)\n### Notes\n")), "{brew}");
+        let mut columns = pages.iter().flat_map(|page| page.split("\\column\n"));
+        assert!(columns.all(|column| column.matches("word").count() <= in_a_column), "{brew}");
+    }
+}
+
+fn laid_out(layout: &str, format: &str) -> String {
+    let rules = format!("layout {{ {layout} }}");
+    let script = "use g\ncreature \"It\" { notes: \"Own\" }";
+    let files = [("rules/g/game.yaml", "title: G"), ("rules/g/g.rules", &rules), ("a.creature", script)];
+    Sandbox::with(&files).run(&["show", "--format", format]).ends_with(0).stdout
+}
+
+#[test]
+fn each_homebrewery_grid_is_the_first_table_after_a_rule() {
+    let grid = |title| format!("grid \"{title}\" {{ show n as \"N{{n}}\" for each n in 1 to 9 }}");
+    let table = "___\n| **N1** | **N2** | **N3** |\n| :-: | :-: | :-: |\n| 1 | 2 | 3 |\n\
+                 | **N4** | **N5** | **N6** |\n| 4 | 5 | 6 |\n| **N7** | **N8** | **N9** |\n| 7 | 8 | 9 |\n";
+    let brew = laid_out(&(grid("A") + &grid("B")), "homebrewery");
+    assert!(brew.contains(&[table, "\n{{grid\n", table, "}}\n"].concat()), "{brew}");
+}
+
+#[test]
+fn obsidian_shows_every_section_under_a_title_that_stays_text() {
+    let note = laid_out("section \"Notes\" { show 1 as \"A\" } section \"*B* <i>\" { show 2 }", "obsidian");
+    let traits = "  - name: \"Notes\"\n    desc: \"A 1<br>Own\"\n  - name: \"&#42;B&#42; &lt;i&gt;\"\n";
+    assert!(note.contains(traits), "{note}");
+}
+
+#[test]
+fn a_note_is_never_aligned_or_made_a_link() {
+    let creature = r#"creature "It" { notes: "-: a\n:-: b\nwww.a.org http://a.org me@a.org" }"#;
+    show(creature, "markdown", &[]).says("- www\\.a.org http\\://a.org me<span>@</span>a.org\n");
+    show(creature, "homebrewery", &[])
+        .says("\\-&#58; a\n\n&#58;-&#58; b\n\nwww&#46;a.org http&#58;//a.org me<span>@</span>a.org\n");
 }
 
 #[test]
@@ -121,7 +164,7 @@ fn users_text_stays_text_in_markdown_and_html() {
 fn users_text_cannot_end_or_format_a_homebrewery_block() {
     let brew = show(AWKWARD, "homebrewery", &[]).says("| 1 | a &#124; b |").stdout;
     let counts = ["}}", "{{", "::", "`", "<", "[", "\\page"].map(|sign| brew.matches(sign).count());
-    assert_eq!(counts, [1, 1, 1, 0, 0, 0, 0], "{brew}");
+    assert_eq!(counts, [1, 1, 3, 0, 0, 0, 0], "{brew}");
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub fn draw(card: &Card) -> String {
         out.push_str(&marked("**", &section.title, inline));
         match section.style {
             SectionStyle::Run => out.extend([" ", &run(&section.facts, inline), "\n\n"]),
-            SectionStyle::Grid => out.extend(["\n\n", &grid(&section.facts, GRID_ACROSS, inline), "\n"]),
+            SectionStyle::Grid => out.extend(["\n\n", &grid(&section.facts), "\n"]),
             SectionStyle::List => {
                 out.push_str("\n\n");
                 out.extend(section.facts.iter().map(|fact| format!("- {}\n", item(fact, "**", inline))));
@@ -46,10 +46,10 @@ pub fn item(fact: &Fact, mark: &str, escape: Escape) -> String {
 }
 
 /// Tables of even width, with each value under its label.
-pub fn grid(facts: &[Fact], most_across: usize, escape: Escape) -> String {
-    let tables = facts.chunks(facts.len().div_ceil(facts.len().div_ceil(most_across))).map(|facts| {
-        let labels = facts.iter().map(|fact| escape(fact.label.as_deref().unwrap_or_default()));
-        let (values, mut table) = (facts.iter().map(|fact| escape(&fact.value)), String::new());
+fn grid(facts: &[Fact]) -> String {
+    let tables = facts.chunks(facts.len().div_ceil(facts.len().div_ceil(GRID_ACROSS))).map(|facts| {
+        let labels = facts.iter().map(|fact| inline(fact.label.as_deref().unwrap_or_default()));
+        let (values, mut table) = (facts.iter().map(|fact| inline(&fact.value)), String::new());
         write_table(&mut table, labels.collect(), facts.iter().map(|_| ":-:"), [values.collect()]);
         table
     });

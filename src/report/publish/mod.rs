@@ -32,10 +32,10 @@ pub struct Card {
 }
 
 /// A stat block in one medium.
-pub struct Drawn {
-    text: String,
-    /// The lines that it takes, in a medium whose pages do not break by themselves.
-    height: usize,
+pub enum Drawn {
+    Flowing(String),
+    /// For a medium whose pages do not break by themselves.
+    Boxed(Vec<homebrewery::Block>),
 }
 
 /// A document that is written in order, a creature at a time.
@@ -65,13 +65,12 @@ impl Card {
     }
 
     pub fn draw(&self, medium: Medium) -> Drawn {
-        let text = match medium {
-            Medium::Markdown => markdown::draw(self),
-            Medium::Html => html::draw(self),
-            Medium::Obsidian => obsidian::draw(self),
-            Medium::Homebrewery => return homebrewery::draw(self),
-        };
-        Drawn { text, height: 0 }
+        match medium {
+            Medium::Markdown => Drawn::Flowing(markdown::draw(self)),
+            Medium::Html => Drawn::Flowing(html::draw(self)),
+            Medium::Obsidian => Drawn::Flowing(obsidian::draw(self)),
+            Medium::Homebrewery => Drawn::Boxed(homebrewery::draw(self)),
+        }
     }
 
     fn all_sections(&self) -> impl Iterator<Item = &Section> {
@@ -89,7 +88,10 @@ impl<'g> Publication<'g> {
     }
 
     pub fn add(&mut self, out: &mut String, drawn: &Drawn) {
-        out.extend([self.pages.make_room(drawn.height), &drawn.text]);
+        match drawn {
+            Drawn::Flowing(text) => out.push_str(text),
+            Drawn::Boxed(blocks) => self.pages.add(out, blocks),
+        }
     }
 
     /// Ends with the credit that each game's licence asks for.
@@ -106,7 +108,8 @@ impl<'g> Publication<'g> {
                 out.extend(credits.iter().map(|credit| at_line_start(entities(credit)) + "\n"))
             }
             Medium::Homebrewery => {
-                credits.iter().for_each(|credit| self.add(&mut out, &homebrewery::paragraph(credit)))
+                credits.iter().for_each(|credit| self.pages.add(&mut out, &homebrewery::credit(credit)));
+                self.pages.end_columns(&mut out);
             }
         }
         out
