@@ -110,9 +110,20 @@ fn a_number_with_two_readings_is_never_guessed() {
     budget("1,125", ';', &["--decimal", "comma"]).says("budget: 1-1/8\n");
     budget("1,125", ';', &["--decimal", "point"]).says("budget: 1125\n");
     let plain =
-        [("1.125", "1-1/8"), ("1.234,5", "1234-1/2"), ("(2)", "-2"), ("1-3/8", "1-3/8"), ("0.333", "0.333")];
+        [("1.25", "1-1/4"), ("1.234,5", "1234-1/2"), ("(2)", "-2"), ("1-3/8", "1-3/8"), ("0.333", "0.333")];
     for (cell, spelt) in plain {
         budget(cell, ',', &[]).ends_with(0).says(&format!("budget: {spelt}\n"));
+    }
+}
+
+#[test]
+fn points_between_thousands_are_never_taken_for_decimals() {
+    for separator in [",", "\t"] {
+        let sheet = "name|budget\nA|450\nB|5.900\nC|1.800\n".replace('|', separator);
+        refused("building-creatures", &sheet).says("`5.900` could be 5.900 or 5900").says("--decimal");
+        import("building-creatures", &sheet, &["--decimal", "comma"]).says("budget: 5900\n");
+        import("building-creatures", format!("{sheet}D{separator}1.200.000"), &[]).says("budget: 5900\n");
+        import("building-creatures", format!("{sheet}D{separator}0.5"), &[]).says("budget: 5-9/10\n");
     }
 }
 

@@ -17,8 +17,6 @@ const LARGEST_DENOMINATOR: i64 = 64;
 #[derive(Clone, Copy)]
 pub struct Notation {
     mark: Option<char>,
-    /// Whether `1.125` is a decimal when nothing says so. It may not be in a sheet with semicolons.
-    trusts_points: bool,
 }
 
 impl Notation {
@@ -36,11 +34,11 @@ impl Notation {
             Some(first) => marks.all(|mark| mark == first).then_some(first),
             None => columns.iter().any(has_thousands).then_some(usual),
         });
-        Self { mark, trusts_points: usual == '.' }
+        Self { mark }
     }
 
     pub fn with(mark: char) -> Self {
-        Self { mark: Some(mark), trusts_points: mark == '.' }
+        Self { mark: Some(mark) }
     }
 
     /// A cell as a script spells it. Text that is no number comes back as it is.
@@ -53,12 +51,12 @@ impl Notation {
         let plain = match (read(text, '.'), read(text, ',')) {
             (Some(point), Some(comma)) if point != comma => match self.mark {
                 Some(',') => comma,
-                None if !self.trusts_points || text.contains(',') => {
+                None => {
                     let message = format!("{} could be {point} or {comma}", quote(text));
                     let help = "say which sign this sheet puts before decimals: `--decimal point` or `--decimal comma`";
                     return Err(Code::BadValue.says(message).help(help));
                 }
-                _ => point,
+                Some(_) => point,
             },
             (point, comma) => point.or(comma).unwrap_or_else(|| text.to_owned()),
         };
