@@ -73,3 +73,38 @@ fn null_is_an_empty_row_or_cell_unless_it_is_quoted() {
         json!({"cost": 0, "said": "null", "also": ""})
     );
 }
+
+#[test]
+fn quotes_and_brackets_inside_a_text_are_read_as_written() {
+    let open = format!("a{}", " [".repeat(70));
+    let texts =
+        ["He cries, “Run!”", "“Run” is its cry", "“Run”, or “hide”", "A cry - ‘Run’", "‘Tis 6' tall", &open];
+    for text in texts {
+        let forms = [
+            format!("A:\n  said: {text}\n  cost: “1”"),
+            format!("---\nA: &a\n  said:\n    {text} # “so”\n  cost: “1”"),
+            format!("A:\n  said: >-\n    {text}\n\n  cost: “1”"),
+            format!("A: {{ said: \"{text}\", cost: “1” }}"),
+            format!("A: {{ said: '{}', cost: ‘1’ }}", text.replace('\'', "''")),
+        ];
+        for rows in forms {
+            assert_holds(&json!({"said": text, "cost": 1}), &shown(&table(&rows), "It")["stats"], &rows);
+        }
+    }
+    for rows in [
+        "A:\n  said: It cries\n    “Run!”",
+        "A:\n  said: >-\n    It cries\n    “Run!”",
+        "A:\n  said: \"It cries\n    “Run!”\"",
+        "A: { said: It cries\n    “Run!” }",
+    ] {
+        assert_eq!(shown(&table(rows), "It")["stats"]["said"], "It cries “Run!”", "{rows}");
+    }
+}
+
+#[test]
+fn curly_quotes_around_a_whole_value_are_quotes() {
+    for rows in ["“A”: { said: “it’s: 1, 2” }", "A:\n  said: „it’s: 1, 2“ # so", "A: { said: ‘it’s: 1, 2’}"]
+    {
+        assert_eq!(shown(&table(rows), "It")["stats"]["said"], "it’s: 1, 2", "{rows}");
+    }
+}

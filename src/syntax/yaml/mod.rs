@@ -3,6 +3,7 @@
 mod advice;
 mod plain;
 mod reader;
+mod scanner;
 
 use super::Key;
 
