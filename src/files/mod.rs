@@ -86,6 +86,13 @@ pub struct Stamp {
     changed: SystemTime,
 }
 
+#[cfg(test)]
+impl Stamp {
+    pub fn numbered(number: usize) -> Self {
+        Self { id: FileId::Path(PathBuf::new()), size: number as u64, changed: SystemTime::UNIX_EPOCH }
+    }
+}
+
 impl Entry {
     fn new(name: String, kind: EntryKind) -> Self {
         Self { is_hidden: name.starts_with('.'), name, kind }

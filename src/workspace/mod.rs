@@ -3,6 +3,8 @@
 
 mod boundary;
 pub mod editing;
+#[cfg(test)]
+mod tests;
 
 pub use boundary::Boundary;
 

@@ -5,6 +5,7 @@ mod explain;
 mod formats;
 mod old_rules;
 mod random_edits;
+mod repositories;
 #[path = "../support/mod.rs"]
 mod support;
 mod watch;

@@ -4,20 +4,20 @@ use crate::support::{Run, Sandbox};
 use crate::{HULLS, diff_with_old, fleet};
 use std::process::Command;
 
-fn git(sandbox: &Sandbox, arguments: &[&str]) -> String {
+pub fn git(sandbox: &Sandbox, arguments: &[&str]) -> String {
     let mut command = Command::new("git");
     command.args(["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]);
     Run::of(command.args(arguments).current_dir(sandbox.root())).ends_with(0).stdout
 }
 
-fn commit(sandbox: &Sandbox) {
+pub fn commit(sandbox: &Sandbox) {
     for arguments in [&["init", "-q"][..], &["add", "-A"], &["commit", "-qm", "Rules"]] {
         git(sandbox, arguments);
     }
 }
 
 /// The Skiff's plating is 1 in the first commit, 2 in the second, and 3 on the disk.
-fn with_history() -> Sandbox {
+pub fn with_history() -> Sandbox {
     let sandbox = fleet();
     std::fs::remove_dir_all(sandbox.path("old")).unwrap();
     for (old, new) in [("plating: 1", "plating: 2"), ("plating: 2", "plating: 3")] {

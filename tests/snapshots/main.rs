@@ -2,6 +2,7 @@
 
 mod comparing;
 mod coverage;
+mod keeping;
 mod reviewing;
 mod shipped;
 #[path = "../support/mod.rs"]
