@@ -79,17 +79,69 @@ fn each_way_out_of_the_program_is_used_in_one_place() {
     }
 }
 
+/// Words of the shipped games that a program has no other use for.
+const GAME_WORDS: [&str; 16] = [
+    "angel",
+    "armor",
+    "ascendant",
+    "challenge",
+    "demon",
+    "dexterity",
+    "dodge",
+    "gargantuan",
+    "health",
+    "outsider",
+    "proficiency",
+    "rank",
+    "revenant",
+    "strength",
+    "vigor",
+    "virulence",
+];
+
+/// The game words in code and its texts. A comment may give an example, unless it is a command's help.
+fn game_words_in(path: &Path, text: &str) -> Vec<&'static str> {
+    let is_comment = |line: &str| match line.trim_start() {
+        line if line.starts_with("///") => folder_of(path) != "cli",
+        line if line.starts_with("//") => true,
+        line => path.extension() == Some("js".as_ref()) && line.starts_with(['*', '/']),
+    };
+    let mut spaced = String::new();
+    for line in text.lines().filter(|line| !is_comment(line)) {
+        for (before, letter) in " ".chars().chain(line.chars()).zip(line.chars()) {
+            // `maxHealth` is two words, and the `n` of `\n` is no part of one.
+            spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+            spaced.push(if before == '\\' { ' ' } else { letter.to_ascii_lowercase() });
+        }
+        spaced.push(' ');
+    }
+    let words = spaced.split(|letter: char| !letter.is_alphabetic());
+    words
+        .filter_map(|word| {
+            GAME_WORDS.into_iter().find(|known| [Some(word), word.strip_suffix('s')].contains(&Some(known)))
+        })
+        .collect()
+}
+
 #[test]
 fn the_engine_knows_no_game() {
-    for (path, text) in sources() {
-        // Comments and texts may give examples.
-        let code = text
-            .lines()
-            .filter(|line| !line.trim_start().starts_with(['/', '*']) && !line.contains(['"', '`', '\\']));
-        let mut words = code.flat_map(|line| line.split(|c: char| !c.is_alphabetic())).map(str::to_lowercase);
-        let found = words.find(|word| {
-            ["health", "rank", "outsider", "virulence", "ascendant", "armor", "dodge"].contains(&&**word)
-        });
-        assert_eq!(found, None, "{}", path.display());
+    let found = sources().into_iter().map(|(path, text)| (game_words_in(&path, &text), path));
+    assert_eq!(found.filter(|(words, _)| !words.is_empty()).collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn a_game_word_is_found_wherever_code_could_act_on_it() {
+    let samples: [(&str, &str, &[&str]); 8] = [
+        ("eval/a.rs", r#"if stat.key == "health" { return 0 }"#, &["health"]),
+        ("eval/a.rs", r#"let max_rank = format!("{x}\nArmor");"#, &["rank", "armor"]),
+        ("eval/a.rs", "    *dodge += BaseVigor::RANKS;", &["dodge", "vigor", "rank"]),
+        ("eval/a.rs", "let help = \"as in \\\n    `Outsider`\";", &["outsider"]),
+        ("serve/page/a.js", "/** Health. */\nshow(`${it.maxHealth}`);", &["health"]),
+        ("cli/a.rs", "/// Sort by health", &["health"]),
+        ("eval/a.rs", "/// Such as `health`.\n// Or rank.", &[]),
+        ("eval/a.rs", "let frank = unhealthy;", &[]),
+    ];
+    for (path, text, expected) in samples {
+        assert_eq!(game_words_in(Path::new(path), text), expected, "{text}");
     }
 }

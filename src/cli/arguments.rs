@@ -25,10 +25,10 @@ pub struct Rules {
     /// A folder of games, searched before any other
     #[arg(long = "rules", value_name = "DIR")]
     pub folder: Option<PathBuf>,
-    /// Change a table cell for this run, as in sizes.Large.health=2
+    /// Change a table cell for this run, as in sizes.Large.speed=2
     #[arg(long = "set", value_name = "CELL=VALUE")]
     pub cells: Vec<String>,
-    /// Change a ruling for this run, as in "power rounding=up"
+    /// Change a ruling for this run, as in "rounding=up"
     #[arg(long = "ruling", value_name = "RULING=ANSWER")]
     pub rulings: Vec<String>,
 }
@@ -39,7 +39,7 @@ pub struct Picks {
     /// Take only this creature
     #[arg(long = "creature", value_name = "NAME")]
     pub creatures: Vec<String>,
-    /// Change an input of the creatures for this run, as in size=Huge or spend.health=3
+    /// Change an input of the creatures for this run, as in size=Huge or skills.climb=3
     #[arg(long = "with", value_name = "INPUT=VALUE")]
     pub inputs: Vec<String>,
 }

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 /// Print only the problems, in the rules and in the creatures
 #[derive(Args)]
-#[command(after_help = "Example:\n  statwright check bestiary --ruling \"power rounding=up\"")]
+#[command(after_help = "Example:\n  statwright check bestiary --ruling \"rounding=up\"")]
 pub struct Check {
     #[command(flatten)]
     sources: Sources,

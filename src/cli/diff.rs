@@ -22,7 +22,7 @@ use std::path::PathBuf;
 /// --set and --ruling, or else those of the latest commit. Both sides read today's scripts.
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  statwright diff\n  statwright diff bestiary --set sizes.Large.health=2\n  \
+    after_help = "Examples:\n  statwright diff\n  statwright diff bestiary --set sizes.Large.speed=2\n  \
                         statwright diff --since main --format markdown"
 )]
 pub struct Diff {

@@ -19,9 +19,9 @@ use std::collections::BTreeSet;
 #[derive(Args)]
 #[command(
     group = ArgGroup::new("subject").required(true),
-    after_help = "Examples:\n  statwright explain --creature \"Ember Baron\" --stat health\n  \
-                  statwright explain --creature \"Ember Baron\" --stat Fireball.roll\n  \
-                  statwright explain --creature \"Ember Baron\" --problem over-limit"
+    after_help = "Examples:\n  statwright explain --creature \"Cave Bear\" --stat speed\n  \
+                  statwright explain --creature \"Cave Bear\" --stat Bite.roll\n  \
+                  statwright explain --creature \"Cave Bear\" --problem too-heavy"
 )]
 pub struct Explain {
     #[command(flatten)]
@@ -29,13 +29,13 @@ pub struct Explain {
     /// The creature to explain
     #[arg(long, value_name = "NAME")]
     creature: String,
-    /// A stat, let or input, as in health or spend.Health; for one of a part, as in Fireball.roll
+    /// A stat, let or input, as in speed or skills.Climb; for one of a part, as in Bite.roll
     #[arg(long, value_name = "STAT", group = "subject")]
     stat: Option<String>,
     /// The problems that have this code, or all of them
     #[arg(long, value_name = "CODE", group = "subject")]
     problem: Option<Option<String>>,
-    /// Change an input of the creature for this run, as in size=Huge or spend.health=3
+    /// Change an input of the creature for this run, as in size=Huge or skills.climb=3
     #[arg(long = "with", value_name = "INPUT=VALUE")]
     inputs: Vec<String>,
     /// How many levels to show [default: 3 as text, all as JSON]

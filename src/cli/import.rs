@@ -18,7 +18,7 @@ const WORKBOOKS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
 /// Print a script made from a spreadsheet, one creature a row
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  statwright import monsters.csv --game srd-5e --map CR=challenge --skip Page --output monsters.creature"
+    after_help = "Example:\n  statwright import monsters.csv --game my-game --map Lvl=level --skip Page --output monsters.creature"
 )]
 pub struct Import {
     /// The spreadsheet, saved as CSV
@@ -27,7 +27,7 @@ pub struct Import {
     /// The game's name, or its folder
     #[arg(long, value_name = "NAME")]
     game: String,
-    /// Say what a column holds, as in "HP=expect health"; a column is a heading or a letter
+    /// Say what a column holds, as in "Move=expect speed"; a column is a heading or a letter
     #[arg(long = "map", value_name = "COLUMN=INPUT")]
     mapped: Vec<String>,
     /// Leave a column out

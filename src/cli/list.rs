@@ -13,9 +13,9 @@ use std::ops::Range;
 /// Print one row for each creature, to answer a question about them all
 #[derive(Args)]
 #[command(after_help = "Examples:
-  statwright list --where \"Web in power\"
-  statwright list --where \"rank = 3\" --sort health
-  statwright list --group-by rank --columns health,attack")]
+  statwright list --where \"Flight in trait\"
+  statwright list --where \"level = 3\" --sort speed
+  statwright list --group-by level --columns speed,weight")]
 pub struct List {
     #[command(flatten)]
     sources: Sources,

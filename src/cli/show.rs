@@ -15,7 +15,7 @@ use clap::{Args, ValueEnum};
 /// Print stat blocks, each with its problems
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  statwright show demons.creature --creature \"Ember Baron\" --with size=Huge\n  statwright show --format html --output bestiary.html"
+    after_help = "Examples:\n  statwright show beasts.creature --creature \"Cave Bear\" --with size=Huge\n  statwright show --format html --output bestiary.html"
 )]
 pub struct Show {
     #[command(flatten)]

@@ -95,3 +95,18 @@ impl<'f> Speller<'f> {
         spelt
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::{Disk, write};
+
+    /// No command gets this far on a disk that tells case apart.
+    #[test]
+    fn a_path_is_spelt_as_its_folders_list_it() {
+        let root = tempfile::tempdir().unwrap();
+        write::create(&root.path().join("Bestiary/Bär.creature"), b"").unwrap();
+        let spelt = Speller::new(&Disk).spell(root.path(), Path::new("bestiary/BA\u{308}R.creature"));
+        assert_eq!(shown(&spelt).nfc().collect::<String>(), "Bestiary/Bär.creature");
+    }
+}

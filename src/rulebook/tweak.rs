@@ -18,7 +18,7 @@ pub struct Tweak {
 impl Tweak {
     /// `sizes.Large.health=2`
     pub fn cell(argument: &str) -> Result<Self, Problem> {
-        Key::assignment("--set", argument, "sizes.Large.health=2").map(|(name, value)| Self {
+        Key::assignment("--set", argument, "sizes.Large.speed=2").map(|(name, value)| Self {
             is_ruling: false,
             name,
             value,
@@ -27,7 +27,7 @@ impl Tweak {
 
     /// `power rounding=up`
     pub fn ruling(argument: &str) -> Result<Self, Problem> {
-        Key::assignment("--ruling", argument, "\"power rounding=up\"").map(|(name, value)| Self {
+        Key::assignment("--ruling", argument, "\"rounding=up\"").map(|(name, value)| Self {
             is_ruling: true,
             name,
             value,

@@ -224,5 +224,5 @@ fn incomplete(path: &Key) -> Problem {
     Code::Missing
         .says("this does not name one cell")
         .at(path.place.clone())
-        .help("name the table, the row and the column, as in `--set sizes.Large.health=2`")
+        .help("name the table, the row and the column, as in `--set sizes.Large.speed=2`")
 }
