@@ -1,10 +1,10 @@
 //! The table rows, rulings and checks that no creature exercises.
 
 use crate::creature::Creature;
-use crate::eval::{Evaluator, Event, Trace};
-use crate::rulebook::{CellId, Game, Op, RowId};
+use crate::eval::{Evaluator, Event, ROOT, Trace};
+use crate::rulebook::{CellId, CheckId, Game, Op, RowId, RulingId};
 use crate::source::Place;
-use crate::value::{Kind, Value};
+use crate::value::Value;
 use rustc_hash::FxHashSet;
 
 /// What the creatures of one game have used so far.
@@ -18,8 +18,8 @@ enum Use {
     /// A loop came by the row.
     Passed(RowId),
     Read(CellId),
-    Ruling(usize),
-    Raised(usize),
+    Ruling(RulingId),
+    Raised(CheckId),
 }
 
 /// A game's rows, rulings and checks.
@@ -40,16 +40,17 @@ impl Usage {
     /// Adds all that a creature's stats, checks and stat block use.
     pub fn add(&mut self, creature: &Creature) {
         let mut evaluator = Evaluator::<Trace>::run(creature);
-        evaluator.stat_block(0);
+        evaluator.stat_block(ROOT);
         for step in &evaluator.tracer.steps {
-            let picked = step.value.index(Kind::Row).map(Use::Picked);
+            let picked = step.value.as_row().map(Use::Picked);
             let used = match step.event {
                 Event::Slot(..) => picked,
                 Event::Cell(cell) => {
                     self.0.insert(Use::Read(cell));
                     picked
                 }
-                Event::Turn(item) => item.index(Kind::Row).map(Use::Passed),
+                Event::Loop | Event::Summary => None,
+                Event::Turn(item) => item.as_row().map(Use::Passed),
                 Event::Check(check, ..) => (step.value == Value::YES).then_some(Use::Raised(check)),
                 Event::Expr(expr) => match expr.op {
                     Op::FindRow { .. } => picked,
@@ -60,7 +61,7 @@ impl Usage {
             };
             self.0.extend(used);
         }
-        let parts = evaluator.holders[1..].iter().map(|part| part.block);
+        let parts = evaluator.instances[ROOT + 1..].iter().map(|part| part.block);
         for block in creature.layers().chain(parts) {
             let slots = &creature.game.scopes[block.scope].slots;
             self.0.extend(block.given.iter().filter_map(|given| slots[given.slot].row.map(Use::Picked)));
@@ -80,19 +81,22 @@ impl Usage {
         let has = |used| self.0.contains(&used);
         let mut coverage =
             Coverage { rows: Share::default(), rulings: Share::default(), checks: Share::default() };
-        for (id, row) in tables.rows.iter().enumerate() {
+        for (id, row) in tables.rows.iter_enumerated() {
             if row.within.is_some() || declared.contains(&row.table) {
                 let cells = tables.cells_of(id);
-                let is_read =
-                    if cells.is_empty() { has(Use::Passed(id)) } else { cells.map(Use::Read).any(has) };
+                let is_read = if cells.is_empty() {
+                    has(Use::Passed(id))
+                } else {
+                    cells.iter().map(Use::Read).any(has)
+                };
                 let is_used = has(Use::Picked(id)) || is_read && !swept.contains(&row.table);
                 coverage.rows.count(is_used, || tables.row_path(id), &row.place);
             }
         }
-        for (id, ruling) in game.rulings.iter().enumerate() {
+        for (id, ruling) in game.rulings.iter_enumerated() {
             coverage.rulings.count(has(Use::Ruling(id)), || ruling.name.clone(), &ruling.place);
         }
-        for (id, check) in game.checks.iter().enumerate() {
+        for (id, check) in game.checks.iter_enumerated() {
             coverage.checks.count(has(Use::Raised(id)), || check.code.clone(), &check.place);
         }
         for share in [&mut coverage.rows, &mut coverage.checks] {

@@ -6,7 +6,7 @@ use crate::eval::{Evaluator, NoTrace};
 use crate::limits;
 use crate::rulebook::{CREATURE, Definition, Game, PriceList, RowId, Type};
 use crate::source::{Source, Span};
-use crate::value::{Figure, Kind, Value};
+use crate::value::{Figure, Value};
 use rayon::prelude::*;
 use std::borrow::Cow;
 
@@ -32,7 +32,7 @@ impl<'g> Prices<'g> {
         let inputs: Vec<&Definition> = required.map(|&input| &game.definitions[input]).collect();
         let choices: Vec<&[RowId]> = inputs
             .iter()
-            .map(|input| if let Type::Row(table) = input.kind { game.tables.rows_of(table) } else { &[] })
+            .map(|input| if let Type::Row(table) = input.ty { game.tables.rows_of(table) } else { &[] })
             .collect();
         let count = choices.iter().fold(1_usize, |count, rows| count.saturating_mul(rows.len()));
         if count > limits::PRICE_LIST_FORMS {
@@ -58,14 +58,14 @@ impl<'g> Prices<'g> {
         let [mut own, mut part] =
             [CREATURE, self.list.part].map(|scope| Block::new(scope, Cow::Borrowed(""), &source, span));
         for (input, &row) in self.inputs.iter().zip(&rows) {
-            part.give(Given { slot: input.slot, span, value: Written::Value(Value::of(Kind::Row, row)) });
+            part.give(Given { slot: input.slot, span, value: Written::Value(Value::from(row)) });
         }
         part.name = rows.iter().map(|&row| &*game.tables.rows[row].name).collect::<Vec<_>>().join(" ").into();
         own.parts.push(part);
         let creature = Creature::new(game, Vec::new(), own, &[], &mut Vec::new());
         let mut evaluator = Evaluator::<NoTrace>::new(game);
         let root = evaluator.add(&creature);
-        let part = evaluator.parts(root, self.list.part).next()?;
+        let part = evaluator.parts(root, self.list.part).iter().next()?;
         evaluator.finish(part);
         let is_legal = evaluator.tally().errors == 0;
         let figures = self.list.stats.iter().map(|&stat| {
@@ -78,7 +78,7 @@ impl<'g> Prices<'g> {
 
 /// One row from each list. The last list changes fastest.
 fn nth(choices: &[&[RowId]], mut form: usize) -> Vec<RowId> {
-    let mut picked = vec![0; choices.len()];
+    let mut picked = vec![RowId::default(); choices.len()];
     for (pick, rows) in picked.iter_mut().zip(choices).rev() {
         (*pick, form) = (rows[form % rows.len()], form / rows.len());
     }

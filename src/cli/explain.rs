@@ -6,7 +6,7 @@ use super::{Console, Failure, Outcome, Status};
 use crate::analysis::explain::{Explanation, Traced};
 use crate::creature::Choices;
 use crate::diagnostic::{Code, Problem, quote};
-use crate::eval::Breach;
+use crate::eval::Violation;
 use crate::limits;
 use crate::report::explain::{Detail, to_json, write_text};
 use crate::report::{Ink, json};
@@ -97,24 +97,24 @@ impl Explain {
         console: &Console,
     ) -> Result<Vec<Explanation>, Problem> {
         let wanted = self.problem.as_ref().and_then(Option::as_deref);
-        let (mut breaches, others): (Vec<Breach>, Vec<Breach>) =
-            evaluator.breaches().partition(|breach| wanted.is_none_or(|code| same_name(code, &breach.code)));
-        if let Some(code) = wanted.filter(|_| breaches.is_empty()) {
+        let (mut violations, others): (Vec<Violation>, Vec<Violation>) = evaluator
+            .violations()
+            .partition(|violation| wanted.is_none_or(|code| same_name(code, &violation.code)));
+        if let Some(code) = wanted.filter(|_| violations.is_empty()) {
             let problem = Code::UnknownName.says(format!("{name} has no problem called {}", quote(code)));
-            return Err(
-                problem.suggest(code, others.iter().map(|breach| &breach.code).collect::<BTreeSet<_>>())
-            );
+            return Err(problem
+                .suggest(code, others.iter().map(|violation| &violation.code).collect::<BTreeSet<_>>()));
         }
-        breaches.sort_by_key(|breach| Reverse(breach.severity));
-        if breaches.len() > limits::PROBLEMS_PRINTED {
+        violations.sort_by_key(|violation| Reverse(violation.severity));
+        if violations.len() > limits::PROBLEMS_PRINTED {
             console.remark(&format!(
                 "Only the first {} of {} problems are explained.",
                 limits::PROBLEMS_PRINTED,
-                breaches.len()
+                violations.len()
             ));
         }
-        let shown = breaches.iter().take(limits::PROBLEMS_PRINTED);
-        Ok(shown.map(|breach| Explanation::of_breach(evaluator, breach)).collect())
+        let shown = violations.iter().take(limits::PROBLEMS_PRINTED);
+        Ok(shown.map(|violation| Explanation::of_violation(evaluator, violation)).collect())
     }
 
     fn write_text(&self, out: &mut String, name: &str, explanations: &[Explanation], console: &Console) {

@@ -73,7 +73,7 @@ impl Import {
             skipped: self
                 .skipped
                 .iter()
-                .map(|column| Key::at(Place::whole(&Source::new("--skip", column))))
+                .map(|column| Key::at(Place::whole(&Source::argument("--skip", column))))
                 .collect(),
         };
         let mark = self.decimal.map(|decimal| if decimal == Decimal::Comma { ',' } else { '.' });

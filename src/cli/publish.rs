@@ -4,7 +4,7 @@ use super::sheets::opening_summary;
 use super::{Console, Failure};
 use crate::creature::Bestiary;
 use crate::diagnostic::Severity;
-use crate::eval::Sheet;
+use crate::eval::{ROOT, Sheet};
 use crate::project::Project;
 use crate::report::Summary;
 use crate::report::publish::{Card, Medium, Publication};
@@ -27,7 +27,7 @@ pub fn print(
     console
         .print(&publication.opening((0..bestiary.len()).map(|member| bestiary.declared(member).name())))?;
     let draw = |member| {
-        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
+        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
         let drawn = Card::new(member, &sheet, block.unwrap_or_default(), with_problems).draw(medium);
         let Sheet { creature, verdict, tally, problems, .. } = sheet;
         (drawn, creature.name, verdict, tally, problems)

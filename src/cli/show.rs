@@ -7,6 +7,7 @@ use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status, publish};
 use crate::creature::{Bestiary, Choices};
 use crate::diagnostic::{Problem, Severity};
+use crate::eval::ROOT;
 use crate::project::Project;
 use crate::report::publish::Medium;
 use crate::report::{Summary, text};
@@ -78,7 +79,7 @@ fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> 
     let (mut summary, palette) = (opening_summary(bestiary), console.palette);
     console.complain(&bestiary.problems, None);
     let draw = |member| {
-        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
+        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
         let mut drawn = String::new();
         // With no rules to read it by, a creature has nothing of its own to show.
         if block.is_some() || !sheet.problems.is_empty() {

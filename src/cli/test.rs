@@ -5,6 +5,7 @@ use super::{Console, Failure, Outcome, Status};
 use crate::analysis::coverage::Usage;
 use crate::creature::Bestiary;
 use crate::diagnostic::{Code, Problem};
+use crate::eval::ROOT;
 use crate::project::Project;
 use crate::report::coverage::write_coverage;
 use crate::report::snapshot::Kind;
@@ -108,7 +109,7 @@ impl Subjects {
         });
         console.complain(bestiary.problems.iter().chain(&comparison.problems), None);
         for &member in &comparison.unreadable {
-            let sheet = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0)).0;
+            let sheet = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT)).0;
             let fatal = sheet.problems.iter().filter(|problem| problem.is_fatal());
             console.complain(fatal, Some(&sheet.creature.name));
         }

@@ -1,6 +1,6 @@
 //! Finds parents, and binds each one once however many heirs it has.
 
-use super::bestiary::Shelf;
+use super::bestiary::ScriptSet;
 use super::bind::Binder;
 use super::block::Block;
 use super::inherit::merge_parts;
@@ -19,7 +19,7 @@ pub type Line = SmallVec<[usize; 4]>;
 /// The ancestors in one game. House rules bind an imported parent by their own rules.
 pub struct Ancestry<'s> {
     pub game: &'s Game,
-    shelf: &'s Shelf,
+    script_set: &'s ScriptSet,
     pub beginning: Vec<Block<'s>>,
     pub ancestors: Vec<Ancestor<'s>>,
     /// One that is still being bound has no index.
@@ -34,7 +34,7 @@ pub struct Ancestor<'s> {
 }
 
 impl<'s> Ancestry<'s> {
-    pub fn new(game: &'s Game, shelf: &'s Shelf) -> Result<Self, Vec<Problem>> {
+    pub fn new(game: &'s Game, script_set: &'s ScriptSet) -> Result<Self, Vec<Problem>> {
         let mut binder = Binder { is_starting: true, ..Binder::new(game) };
         let mut beginning: Vec<Block> = Vec::new();
         for piece in &game.beginning {
@@ -47,7 +47,7 @@ impl<'s> Ancestry<'s> {
         }
         let ancestry = Self {
             game,
-            shelf,
+            script_set,
             beginning,
             ancestors: Vec::new(),
             indices: FxHashMap::default(),
@@ -58,7 +58,7 @@ impl<'s> Ancestry<'s> {
 
     /// Binds the parents of a declaration, and theirs.
     pub fn prepare_parents(&mut self, (script, index): Address) {
-        for parent in self.shelf.scripts[script].declared(index).parents().take(limits::ANCESTORS + 1) {
+        for parent in self.script_set.scripts[script].declared(index).parents().take(limits::ANCESTORS + 1) {
             if let Ok(address) = self.locate(script, parent) {
                 self.prepare(address);
             }
@@ -84,9 +84,9 @@ impl<'s> Ancestry<'s> {
 
     /// A declaration's own block, its ancestors and its own problems. Its parents must be prepared.
     pub fn bind(&self, (script, index): Address) -> (Block<'s>, Line, Vec<Problem>) {
-        let declared = self.shelf.scripts[script].declared(index);
+        let declared = self.script_set.scripts[script].declared(index);
         let mut binder =
-            Binder { problems: self.shelf.scripts[script].mistakes(index), ..Binder::new(self.game) };
+            Binder { problems: self.script_set.scripts[script].mistakes(index), ..Binder::new(self.game) };
         let mut block = Block::new(CREATURE, declared.name(), declared.entry.source(), declared.name_span());
         block.whole = declared.entry.span();
         // After a syntax error the entries may be in the wrong blocks, and would only add confusing problems.
@@ -138,8 +138,9 @@ impl<'s> Ancestry<'s> {
                 .skip_while(|&&step| step != address)
                 .take(limits::ANCESTORS)
                 .chain([&address]);
-            let names: Vec<_> =
-                round.map(|&(script, index)| self.shelf.scripts[script].declared(index).name()).collect();
+            let names: Vec<_> = round
+                .map(|&(script, index)| self.script_set.scripts[script].declared(index).name())
+                .collect();
             let problem =
                 Code::Loop.says(format!("{} extends itself: {}", quote(&parent.value()), names.join(" → ")));
             problem
@@ -150,14 +151,14 @@ impl<'s> Ancestry<'s> {
 
     /// The declaration that a name after `extends` means: one in the same file, or else in an imported one.
     fn locate(&self, script: usize, parent: Entry) -> Result<Address, Problem> {
-        let (name, scripts) = (parent.value(), &self.shelf.scripts);
+        let (name, scripts) = (parent.value(), &self.script_set.scripts);
         let find = |script: usize| Some((script, scripts[script].find(&name).next()?));
         if let Some(address) = find(script) {
             return Ok(address);
         }
         let place = || parent.place(parent.value_span());
         let declared_at = |(script, index): Address| scripts[script].declared(index).place();
-        let mut imported = self.shelf.imports[script].iter().filter_map(|&script| find(script));
+        let mut imported = self.script_set.imports[script].iter().filter_map(|&script| find(script));
         match (imported.next(), imported.next()) {
             (Some(only), None) => match &scripts[only.0].game {
                 Some(game) if !self.game.builds_on(&game.text) => {
@@ -181,7 +182,7 @@ impl<'s> Ancestry<'s> {
             }
             _ => {
                 let visible = std::iter::once(&script)
-                    .chain(&self.shelf.imports[script])
+                    .chain(&self.script_set.imports[script])
                     .map(|&script| &scripts[script]);
                 let names = visible
                     .flat_map(|script| (0..script.len()).map(|index| script.declared(index).name()))

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 /// Scripts that may inherit from each other.
 #[derive(Default)]
-pub struct Shelf {
+pub struct ScriptSet {
     pub scripts: Vec<Arc<Script>>,
     /// For each script, those that it imports.
     pub imports: Vec<Vec<usize>>,
@@ -19,7 +19,7 @@ pub struct Shelf {
     pub asked_for: usize,
 }
 
-impl Shelf {
+impl ScriptSet {
     /// One script, which imports nothing.
     pub fn of(script: Script) -> Self {
         Self { scripts: vec![Arc::new(script)], imports: vec![Vec::new()], asked_for: 1 }
@@ -34,7 +34,7 @@ pub struct Choices {
 }
 
 pub struct Bestiary<'s> {
-    shelf: &'s Shelf,
+    script_set: &'s ScriptSet,
     /// For each game, its ancestors and its `--with` blocks, if it could be loaded.
     games: Vec<Option<(Ancestry<'s>, Vec<Block<'s>>)>>,
     game_of_script: &'s [Option<usize>],
@@ -46,16 +46,17 @@ pub struct Bestiary<'s> {
 
 impl<'s> Bestiary<'s> {
     pub fn new(
-        shelf: &'s Shelf,
+        script_set: &'s ScriptSet,
         games: &[Option<&'s Game>],
         game_of_script: &'s [Option<usize>],
         choices: &'s Choices,
     ) -> Self {
-        let problems = shelf.scripts.iter().flat_map(|script| &script.problems).cloned().collect();
-        let mut bestiary = Self { shelf, games: Vec::new(), game_of_script, members: Vec::new(), problems };
+        let problems = script_set.scripts.iter().flat_map(|script| &script.problems).cloned().collect();
+        let mut bestiary =
+            Self { script_set, games: Vec::new(), game_of_script, members: Vec::new(), problems };
         for game in games {
             let ancestry = game.and_then(|game| {
-                Ancestry::new(game, shelf).map_err(|problems| bestiary.problems.extend(problems)).ok()
+                Ancestry::new(game, script_set).map_err(|problems| bestiary.problems.extend(problems)).ok()
             });
             bestiary.games.push(ancestry.map(|ancestry| (ancestry, Vec::new())));
         }
@@ -65,7 +66,7 @@ impl<'s> Bestiary<'s> {
             let (script, index) = (script as usize, index as usize);
             if let Some((ancestry, _)) = game_of_script[script]
                 .and_then(|game| bestiary.games[game].as_mut())
-                .filter(|_| shelf.scripts[script].declared(index).has_parents)
+                .filter(|_| script_set.scripts[script].declared(index).has_parents)
             {
                 ancestry.prepare_parents((script, index));
             }
@@ -81,7 +82,7 @@ impl<'s> Bestiary<'s> {
     }
 
     pub fn declared(&self, member: usize) -> Declared<'s> {
-        self.shelf.scripts[self.script_of(member)].declared(self.members[member].1 as usize)
+        self.script_set.scripts[self.script_of(member)].declared(self.members[member].1 as usize)
     }
 
     pub fn script_of(&self, member: usize) -> usize {
@@ -91,7 +92,7 @@ impl<'s> Bestiary<'s> {
     /// The name of a creature's game, whether or not that could be loaded.
     pub fn game_name(&self, member: usize) -> &'s str {
         let written =
-            || self.shelf.scripts[self.script_of(member)].game.as_ref().map_or("", |game| &game.text);
+            || self.script_set.scripts[self.script_of(member)].game.as_ref().map_or("", |game| &game.text);
         self.game(member).map_or_else(written, Game::name)
     }
 
@@ -108,18 +109,16 @@ impl<'s> Bestiary<'s> {
     pub fn creature(&self, member: usize) -> Result<Creature<'_>, Vec<Problem>> {
         let (script, index) = (self.script_of(member), self.members[member].1 as usize);
         let Some((ancestry, overrides)) = self.bound_game(member) else {
-            return Err(self.shelf.scripts[script].mistakes(index));
+            return Err(self.script_set.scripts[script].mistakes(index));
         };
         let (own, line, mut problems) = ancestry.bind((script, index));
         let inherited = line
             .iter()
             .flat_map(|&ancestor| &ancestry.ancestors[ancestor].problems)
             .take(limits::PROBLEMS_PRINTED);
-        problems.extend(
-            inherited.map(|problem| {
-                problem.clone().label(own.place(own.head), format!("inherited by {}", own.name))
-            }),
-        );
+        problems.extend(inherited.map(|problem| {
+            problem.clone().met_for(own.place(own.head), format!("inherited by {}", own.name))
+        }));
         if problems.is_empty() {
             let creature =
                 Creature::new(ancestry.game, ancestry.blocks(&line).collect(), own, overrides, &mut problems);
@@ -153,7 +152,7 @@ impl<'s> Bestiary<'s> {
     }
 
     fn asked_for(&self) -> impl Iterator<Item = (u32, &'s Script)> + use<'s> {
-        (0..).zip(self.shelf.scripts[..self.shelf.asked_for].iter().map(Arc::as_ref))
+        (0..).zip(self.script_set.scripts[..self.script_set.asked_for].iter().map(Arc::as_ref))
     }
 
     fn creatures(&self) -> impl Iterator<Item = (u32, u32)> + use<'s> {
@@ -176,7 +175,7 @@ impl<'s> Bestiary<'s> {
     fn unknown_creature(&self, name: &str) -> Problem {
         let names = self
             .creatures()
-            .map(|(script, index)| self.shelf.scripts[script as usize].declared(index as usize).name());
+            .map(|(script, index)| self.script_set.scripts[script as usize].declared(index as usize).name());
         Code::UnknownName.says(format!("no creature is called {}", quote(name))).suggest(name, names)
     }
 

@@ -3,7 +3,7 @@
 use super::block::{Block, Given, Written};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
-use crate::rulebook::{Definition, DefinitionId, Game, ScopeId, ScriptKey, Type};
+use crate::rulebook::{Definition, DefinitionId, Game, ScopeId, ScriptKey, SlotId, Type};
 use crate::source::{Place, Span, same_name, trim_blanks};
 use crate::syntax::Key;
 use crate::syntax::script::{Entry, Form};
@@ -131,11 +131,11 @@ impl<'g> Binder<'g> {
     }
 
     #[inline(always)]
-    fn input<'s>(&mut self, block: &mut Block<'s>, input: &Definition, slot: usize, entry: Entry<'s>) {
+    fn input<'s>(&mut self, block: &mut Block<'s>, input: &Definition, slot: SlotId, entry: Entry<'s>) {
         let is_usual =
-            entry.is_plain() && entry.form() == Form::Bare && input.kind != Type::Text && !block.has(slot);
+            entry.is_plain() && entry.form() == Form::Bare && input.ty != Type::Text && !block.has(slot);
         match is_usual
-            .then(|| self.game.tables.value(input.kind, entry.source().slice(entry.value_span())))
+            .then(|| self.game.tables.value(input.ty, entry.source().slice(entry.value_span())))
             .flatten()
         {
             Some(value) => block.give(Given { slot, span: entry.head(), value: Written::Value(value) }),
@@ -149,7 +149,7 @@ impl<'g> Binder<'g> {
         &mut self,
         block: &mut Block<'s>,
         input: &Definition,
-        slot: usize,
+        slot: SlotId,
         entry: Entry<'s>,
     ) {
         if let Some(first) = block.get(slot) {
@@ -175,11 +175,11 @@ impl<'g> Binder<'g> {
         is_formula: bool,
         place: impl FnOnce() -> Place,
     ) -> Written<'s> {
-        let read = match input.kind {
+        let read = match input.ty {
             _ if is_formula => self
                 .game
-                .compile(input.scope, &place(), Some(input.kind))
-                .map(|(expr, _)| Written::Formula(Box::new(expr))),
+                .compile(input.scope, &place(), Some(input.ty))
+                .map(|expr| Written::Formula(Box::new(expr))),
             Type::Text => Ok(Written::Text(text)),
             kind => self
                 .game
@@ -215,7 +215,7 @@ impl<'g> Binder<'g> {
     fn report_missing(&mut self, part: &Block, entry: Entry) {
         let scope = &self.game.scopes[part.scope];
         let required = scope.phrase.iter().filter(|input| scope.required.contains(input));
-        let lacking: Vec<usize> = required
+        let lacking: Vec<SlotId> = required
             .map(|&input| self.game.definitions[input].slot)
             .filter(|&slot| !part.has(slot))
             .collect();
@@ -252,16 +252,15 @@ fn swallowed_entry(game: &Game, scope: ScopeId, entry: Entry) -> Option<Problem>
 pub(super) fn missing_inputs(
     game: &Game,
     block: &Block,
-    has: impl Fn(usize) -> bool,
+    has: impl Fn(SlotId) -> bool,
 ) -> impl Iterator<Item = Problem> {
     game.scopes[block.scope].required.iter().map(|&input| &game.definitions[input]).filter_map(move |input| {
-        let slots = game.tables.group_size(input.keys);
-        let slot = (input.slot..input.slot + slots).find(|&slot| !has(slot))?;
+        let slot = input.slots(&game.tables).iter().find(|&slot| !has(slot))?;
         let name = game.slot_name(block.scope, slot).replace('_', " ");
         let problem = Code::Missing
             .says(format!("{} is not given, and has no default", quote(&name)))
             .at(block.place(block.head));
-        Some(match input.kind {
+        Some(match input.ty {
             Type::Row(table) => problem.suggest("", game.tables.row_names(table)),
             kind => problem.help(format!("add `{name}: …`, with {}", kind.describe(game))),
         })

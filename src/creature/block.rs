@@ -1,6 +1,6 @@
 //! What one block of a script says, with every name resolved and every value read.
 
-use crate::rulebook::{DefinitionId, Expr, ScopeId};
+use crate::rulebook::{DefinitionId, Expr, ScopeId, SlotId, StatId};
 use crate::source::{Place, Source, Span};
 use crate::value::{Figure, Value};
 use smallvec::SmallVec;
@@ -29,7 +29,7 @@ pub struct Block<'s> {
 
 /// An input's value.
 pub struct Given<'s> {
-    pub slot: usize,
+    pub slot: SlotId,
     /// The whole entry, or the words of a phrase.
     pub span: Span,
     pub value: Written<'s>,
@@ -51,8 +51,7 @@ pub struct Remarks<'s> {
 }
 
 pub struct Expectation {
-    /// An index into the scope's stats.
-    pub stat: usize,
+    pub stat: StatId,
     pub figure: Figure,
     pub span: Span,
 }
@@ -69,6 +68,12 @@ pub struct Removal<'s> {
     pub scope: ScopeId,
     pub name: Option<Cow<'s, str>>,
     pub span: Span,
+}
+
+impl Given<'_> {
+    pub fn formula(&self) -> Option<&Expr> {
+        if let Written::Formula(formula) = &self.value { Some(formula) } else { None }
+    }
 }
 
 static NO_REMARKS: Remarks =
@@ -104,27 +109,28 @@ impl<'s> Block<'s> {
     }
 
     #[inline]
-    pub fn has(&self, slot: usize) -> bool {
+    pub fn has(&self, slot: SlotId) -> bool {
+        let slot = slot.index();
         let bits = if slot < 64 { Some(&self.filled.0) } else { self.filled.1.get(slot / 64) };
         bits.is_some_and(|bits| bits >> (slot % 64) & 1 == 1)
     }
 
     #[inline]
-    pub fn get(&self, slot: usize) -> Option<&Given<'s>> {
+    pub fn get(&self, slot: SlotId) -> Option<&Given<'s>> {
         self.has(slot).then(|| self.given.iter().find(|given| given.slot == slot)).flatten()
     }
 
     #[inline(always)]
     pub fn give(&mut self, given: Given<'s>) {
         let (first, rest) = &mut self.filled;
-        let bits = match given.slot / 64 {
+        let bits = match given.slot.index() / 64 {
             0 => first,
             word => {
                 rest.resize(rest.len().max(word + 1), 0);
                 &mut rest[word]
             }
         };
-        *bits |= 1 << (given.slot % 64);
+        *bits |= 1 << (given.slot.index() % 64);
         self.given.push(given);
     }
 }

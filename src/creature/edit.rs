@@ -23,7 +23,7 @@ pub enum Change {
     Remove,
 }
 
-/// One of a holder's parts.
+/// One of an instance's parts.
 #[derive(Clone, Debug, Deserialize)]
 pub struct PartStep {
     pub kind: String,
@@ -203,7 +203,7 @@ fn required_entries(game: &Game, scope: ScopeId) -> Vec<String> {
 }
 
 fn first_value(game: &Game, input: &Definition) -> String {
-    let value = match input.kind {
+    let value = match input.ty {
         Type::Row(table) => game.tables.row_names(table).next().unwrap_or_default(),
         Type::Flag => "no",
         Type::Dice => "1d6",

@@ -1,12 +1,13 @@
 //! A creature with all that it inherits.
 
 use super::bind::missing_inputs;
-use super::block::{Block, Given, Waiver};
+use super::block::{Block, Waiver};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::{Game, ScopeId};
 use crate::source::{Place, name_hash, same_name};
 use smallvec::SmallVec;
+use std::collections::BTreeMap;
 
 /// Blocks that apply one after another, so that the later one wins.
 pub struct Creature<'b> {
@@ -14,8 +15,8 @@ pub struct Creature<'b> {
     /// What every creature starts with, then its ancestors.
     inherited: Vec<&'b Block<'b>>,
     pub own: Block<'b>,
-    /// One for each code, the latest.
-    pub waivers: Vec<Waiver>,
+    /// The latest for each code.
+    pub waivers: BTreeMap<String, Waiver>,
     /// From `--with`.
     overrides: &'b [Block<'b>],
     /// The parts that are left: each one's block among the layers, and its place there.
@@ -32,12 +33,9 @@ impl<'b> Creature<'b> {
     ) -> Self {
         let layers: SmallVec<[&Block; 6]> = inherited.iter().copied().chain([&own]).collect();
         let parts = merge_parts(game, &layers, problems);
-        let mut waivers: Vec<Waiver> = Vec::new();
-        for layer in &layers {
-            for waiver in &layer.remarks().waivers {
-                waivers.retain(|earlier| earlier.code != waiver.code);
-                waivers.push(waiver.clone());
-            }
+        let mut waivers = BTreeMap::new();
+        for waiver in layers.iter().flat_map(|layer| &layer.remarks().waivers) {
+            waivers.insert(waiver.code.clone(), waiver.clone());
         }
         drop(layers);
         Self { game, inherited, own, waivers, overrides, parts }
@@ -63,11 +61,6 @@ impl<'b> Creature<'b> {
             let inherited = self.inherited.get(layer as usize);
             (&inherited.map_or(&self.own, |block| block).parts[index as usize], inherited.is_some())
         })
-    }
-
-    /// The entry that gives an input its value, and the block that it is in.
-    pub fn given(&self, slot: usize) -> Option<(&Block<'b>, &Given<'b>)> {
-        self.layers().rev().find_map(|layer| Some((layer, layer.get(slot)?)))
     }
 }
 

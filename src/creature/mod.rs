@@ -11,7 +11,7 @@ mod phrase;
 mod remarks;
 mod script;
 
-pub use bestiary::{Bestiary, Choices, Shelf};
+pub use bestiary::{Bestiary, Choices, ScriptSet};
 pub use bind::bind_inputs;
 pub use block::{Block, Expectation, Given, Waiver, Written};
 pub use edit::{Change, PartStep, new_creature};

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, quote};
 use crate::rulebook::{Definition, Game, ScopeId, Type};
 use crate::source::{Span, title_case, trim_blanks};
 use crate::syntax::script::{Entry, Form};
-use crate::value::{Kind, Number, Value};
+use crate::value::{Number, Value};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
@@ -65,7 +65,7 @@ impl Binder<'_> {
             let written = part.source.slice(given.span);
             match &given.value {
                 Written::Value(value) => value
-                    .index(Kind::Row)
+                    .as_row()
                     .map(|row| &self.game.tables.rows[row].name)
                     .filter(|name| *name != written)
                     .map_or(Cow::Borrowed(written), |name| name.clone().into()),
@@ -120,7 +120,7 @@ impl Binder<'_> {
         let run = |taken: usize| words[0].to(words[taken - 1]);
         let text = |taken: usize| entry.source().slice(run(taken));
         let tables = &self.game.tables;
-        let taken = match input.kind {
+        let taken = match input.ty {
             Type::Text => words.len(),
             Type::Row(table) => (2..=words.len().min(tables.most_words(table)))
                 .rev()

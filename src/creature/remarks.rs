@@ -52,7 +52,7 @@ impl Binder<'_> {
                 self.problems.push(repeated(entry, first.span));
             } else if self.is_plain(entry) {
                 match self.figure(
-                    game.definitions[scope.slots[scope.stats[stat].slot].definition].kind.in_formulas(),
+                    game.definitions[scope.slots[scope.stats[stat].slot].definition].ty.in_formulas(),
                     entry,
                 ) {
                     Ok(figure) => block.remarks_mut().expectations.push(Expectation {
@@ -87,10 +87,9 @@ impl Binder<'_> {
     fn waiver(&self, entry: Entry) -> Result<Waiver, Problem> {
         let written = entry.value();
         let codes = || self.game.checks.iter().map(|check| &*check.code).chain([EXPECT_FAILED]);
-        let Some(code) = codes()
-            .chain(self.game.retired_codes.iter().map(String::as_str))
-            .find(|code| same_name(code, &written))
-        else {
+        let checked = self.game.check_codes.get(&written).map(|check| &*self.game.checks[check].code);
+        let mut others = self.game.retired_codes.iter().map(String::as_str).chain([EXPECT_FAILED]);
+        let Some(code) = checked.or_else(|| others.find(|code| same_name(code, &written))) else {
             let problem = Code::UnknownName
                 .says(format!("{} is not the code of a check", quote(&written)))
                 .at(entry.place(entry.value_span()));
@@ -149,7 +148,7 @@ impl Binder<'_> {
             .says(format!("{} is not a key of a {}", quote(key), scope.name))
             .at(entry.place(entry.key_span()));
         let takes_row = |part: &&Scope| {
-            let kind = part.phrase.first().map(|&input| game.definitions[input].kind);
+            let kind = part.phrase.first().map(|&input| game.definitions[input].ty);
             matches!(kind, Some(Type::Row(table)) if game.tables.find(table, key).is_some())
         };
         match inputs().find(|input| input.keys.is_some_and(|table| game.tables.find(table, key).is_some())) {

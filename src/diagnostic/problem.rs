@@ -41,6 +41,10 @@ pub struct Label {
     pub place: Place,
     /// What to write under it, which may be nothing.
     pub text: String,
+    /// Whether it is the creature or part that a problem elsewhere was met for.
+    pub(crate) is_subject: bool,
+    /// The name of the part that the problem was found in, on its first label.
+    pub(crate) part: Option<Box<str>>,
 }
 
 /// The kinds of input that cannot be read or worked out. A game's own checks have their own codes.
@@ -119,8 +123,24 @@ impl Problem {
     }
 
     pub(crate) fn label(mut self, place: Place, text: impl Into<String>) -> Self {
-        self.labels.push(Label { place, text: text.into() });
+        self.labels.push(Label::new(place, text.into()));
         self
+    }
+
+    /// Adds the place of the creature or part that it was met for.
+    pub(crate) fn met_for(mut self, place: Place, text: String) -> Self {
+        self.labels.push(Label { is_subject: true, ..Label::new(place, text) });
+        self
+    }
+
+    /// The name of the part that it was found in.
+    pub fn part(&self) -> Option<&str> {
+        self.labels.first()?.part.as_deref()
+    }
+
+    /// For a problem in the rules or in an ancestor, the creature or part that led to it.
+    pub fn reached_from(&self) -> Option<&Place> {
+        self.labels.iter().find(|label| label.is_subject).map(|label| &label.place)
     }
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
@@ -142,6 +162,12 @@ impl Problem {
 
     fn order(&self) -> impl Ord {
         (self.place().map(|place| (place.file(), place.span.start)), &self.code, &self.message)
+    }
+}
+
+impl Label {
+    pub(crate) fn new(place: Place, text: String) -> Self {
+        Self { place, text, is_subject: false, part: None }
     }
 }
 

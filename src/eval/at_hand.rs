@@ -1,27 +1,38 @@
 //! The short way through the commonest formulas: whole numbers that are worked out already.
 //!
 //! Nothing here changes any state or calls anything, so it needs no stack frame. Wherever it
-//! gives no answer, the formula runs in the usual way.
+//! gives no answer, the formula runs in the usual way. Formulas that run as written never take it.
 
-use super::{Evaluator, Tracer};
-use crate::rulebook::{Expr, Op};
-use crate::value::{Kind, Value};
+use super::{Evaluator, InstanceId, Tracer};
+use crate::rulebook::{Expr, Op, SlotId};
+use crate::value::Value;
 
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     #[inline(always)]
     pub(super) fn whole_at_hand(&self, expr: &Expr) -> Option<i64> {
-        let slot = |slot: usize| self.values.get(self.frame.base + slot).copied();
-        let value = match &expr.op {
-            _ if T::ON => return None,
-            Op::Slot(index) => slot(*index)?,
-            Op::Constant(value) => *value,
+        self.value_at_hand(self.frame.base, expr)?.as_whole()
+    }
+
+    /// The same, for a whole formula of any instance.
+    #[inline(always)]
+    pub(super) fn whole_at_hand_in(&self, instance: InstanceId, expr: &Expr) -> Option<i64> {
+        self.value_at_hand(self.instances[instance].base, expr)?.as_whole()
+    }
+
+    /// What a constant, a slot or a cell holds now. It may be pending, or a cell's formula.
+    #[inline(always)]
+    fn value_at_hand(&self, base: usize, expr: &Expr) -> Option<Value> {
+        let slot = |slot: SlotId| self.values.get(base + slot.index()).copied();
+        match &expr.op {
+            _ if T::ON || self.optimised.is_none() => None,
+            Op::Slot(index) => slot(*index),
+            Op::Constant(value) => Some(*value),
             Op::Cell { row, offset, key: None } => {
                 let (Op::Slot(index), tables) = (&row.op, &self.game.tables) else { return None };
-                *tables.cells.get(tables.rows.get(slot(*index)?.index(Kind::Row)?)?.first_cell + offset)?
+                tables.cells.get(tables.rows.get(slot(*index)?.as_row()?)?.first_cell + *offset).copied()
             }
-            _ => return None,
-        };
-        value.as_whole()
+            _ => None,
+        }
     }
 
     /// The sum of the first terms, and the terms that are left.

@@ -1,21 +1,23 @@
 //! Runs the checks. What they find is counted at once, and put into words only when asked.
 
-use super::{Evaluator, Event, HolderId, Tracer};
+use super::evaluator::Frame;
+use super::{Evaluator, Event, InstanceId, Tracer};
 use crate::creature::{Creature, EXPECT_FAILED, Expectation, Waiver};
 use crate::diagnostic::{Problem, Severity};
-use crate::rulebook::{CREATURE, Check, Expr};
+use crate::rulebook::{CREATURE, Check, CheckId, Expr, IdRange};
 use crate::source::same_name;
 use crate::value::{Figure, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::ops::AddAssign;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub(super) enum Finding<'a> {
-    Raised { check: usize, holder: HolderId, locals: SmallVec<[Value; 1]> },
-    Unexpected(HolderId, &'a Expectation, Value),
-    UnusedWaiver(HolderId, &'a Waiver),
-    Fault(HolderId, Box<Problem>),
+    Raised { check: CheckId, instance: InstanceId, locals: SmallVec<[Value; 1]> },
+    Unexpected(InstanceId, &'a Expectation, Value),
+    UnusedWaiver(InstanceId, &'a Waiver),
+    Fault(InstanceId, Box<Problem>),
 }
 
 /// How many problems there are of each severity.
@@ -88,31 +90,34 @@ impl AddAssign for Tally {
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// Adds a creature, and works out all of its stats and checks.
     pub fn run(creature: &'a Creature<'a>) -> Self {
-        let mut evaluator = Self::new(creature.game);
-        let root = evaluator.add(creature);
-        evaluator.finish(root);
-        evaluator
+        Self::new(creature.game).finished(creature)
     }
 
-    /// Works out every stat and check of the holders from `first` on.
-    pub fn finish(&mut self, first: HolderId) {
-        for holder in first..self.holders.len() {
-            self.inside(holder, &[], |evaluator| evaluator.finish_holder(holder));
-            if !self.holders[holder].is_inherited {
-                self.check_expectations(holder);
+    pub(super) fn finished(mut self, creature: &'a Creature<'a>) -> Self {
+        let root = self.add(creature);
+        self.finish(root);
+        self
+    }
+
+    /// Works out every stat and check of the instances from `first` on.
+    pub fn finish(&mut self, first: InstanceId) {
+        for instance in (IdRange { start: first, end: self.instances.next_idx() }).iter() {
+            self.inside(instance, &[], |evaluator| evaluator.finish_instance(instance));
+            if !self.instances[instance].is_inherited {
+                self.check_expectations(instance);
             }
         }
         if self.findings.len() > 1 {
             self.drop_repeats();
         }
-        if self.holders.get(first).is_some_and(|holder| holder.scope == CREATURE) {
-            let unused: Vec<_> = self.holders[first]
-                .creature
-                .waivers
-                .iter()
-                .filter(|waiver| !self.findings.iter().any(|it| self.waivable_code(it) == Some(&waiver.code)))
-                .collect();
-            self.findings.extend(unused.into_iter().map(|waiver| Finding::UnusedWaiver(first, waiver)));
+        if self.instances.get(first).is_some_and(|instance| instance.scope == CREATURE) {
+            let waivers = &self.instances[first].creature.waivers;
+            if !waivers.is_empty() {
+                let used: FxHashSet<&str> =
+                    self.findings.iter().filter_map(|it| self.waivable_code(it)).collect();
+                let unused = waivers.values().filter(|waiver| !used.contains(&*waiver.code));
+                self.findings.extend(unused.map(|waiver| Finding::UnusedWaiver(first, waiver)));
+            }
         }
     }
 
@@ -120,68 +125,97 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         Tally::of(self.findings.iter().map(|finding| self.severity(finding)))
     }
 
-    fn finish_holder(&mut self, holder: HolderId) {
-        let (game, scope) = (self.game, self.holders[holder].scope);
-        if T::ON {
-            game.scopes[scope].always.iter().for_each(|&slot| {
-                self.read(holder, slot);
-            });
-            return game.scopes[scope].checks.iter().for_each(|&check| self.run_as_written(check));
+    fn finish_instance(&mut self, instance: InstanceId) {
+        let (game, scope) = (self.game, self.instances[instance].scope);
+        let Frame { base, .. } = self.frame;
+        for &slot in &game.scopes[scope].results {
+            let value = self.read_at(instance, base, slot);
+            if value.is_final() {
+                continue;
+            } else if game.scopes[scope].slots[slot].is_stat {
+                self.report(value);
+            } else {
+                self.report_raised(value);
+            }
         }
-        let plan =
-            game.plan(scope, &self.values[self.frame.base..], |kind| !self.parts(holder, kind).is_empty());
-        self.follow(plan);
-        for quick in &plan.checks {
-            match &quick.condition {
-                Some(condition) => self.test_check(quick.check, quick.item, condition),
-                None => self.run_as_written(quick.check),
+        if !self.script_formulas.is_empty() {
+            self.report_script_formulas(instance);
+        }
+        let Some(optimised) = self.optimised else {
+            return game.scopes[scope].checks.iter().for_each(|&check| self.run_as_written(check));
+        };
+        for test in &optimised.scopes[scope].checks {
+            match &test.condition {
+                Some(condition) => self.test_check(test.check, test.item, condition),
+                None => self.run_as_written(test.check),
             }
         }
     }
 
-    fn run_as_written(&mut self, check: usize) {
+    /// A script's formula that fails is a mistake, even if no rule reads it.
+    fn report_script_formulas(&mut self, instance: InstanceId) {
+        for (depth, layer) in self.layers(instance).enumerate() {
+            for given in layer.given.iter().filter(|given| given.formula().is_some()) {
+                if !self.layers(instance).skip(depth + 1).any(|later| later.has(given.slot)) {
+                    let value = self.read(instance, given.slot);
+                    self.report(value);
+                }
+            }
+        }
+    }
+
+    fn run_as_written(&mut self, check: CheckId) {
         let Check { each, condition: Some(condition), .. } = &self.game.checks[check] else { return };
-        self.for_each(each.as_ref(), condition, |evaluator, item| {
-            evaluator.test_check(check, item, condition)
+        self.for_each(each.as_ref(), |evaluator, passed| match passed {
+            Ok(()) => evaluator.test_check(check, None, condition),
+            Err(absent) => drop(evaluator.report(absent)),
         });
     }
 
+    /// A loop's items are the locals, unless it is unrolled: then its item is given here.
     #[inline(always)]
-    fn test_check(&mut self, check: usize, item: Option<Value>, condition: &'a Expr) {
-        let holder = self.frame.holder;
-        self.tracer.enter(Event::Check(check, holder, item));
+    fn test_check(&mut self, check: CheckId, unrolled: Option<Value>, condition: &'a Expr) {
+        let instance = self.frame.instance;
+        self.tracer.enter(Event::Check(check, instance, self.locals[self.frame.locals..].last().copied()));
         let result = self.test(condition);
         self.tracer.leave(result.map_or_else(|absent| absent, Value::flag));
         match result {
             Ok(false) => {}
             Ok(true) => {
-                self.findings.push(Finding::Raised { check, holder, locals: item.into_iter().collect() })
+                let locals = self.locals[self.frame.locals..].iter().copied().chain(unrolled).collect();
+                self.findings.push(Finding::Raised { check, instance, locals })
             }
-            Err(absent) => drop(self.settle(holder, absent)),
+            Err(absent) => drop(self.report(absent)),
         }
     }
 
-    fn check_expectations(&mut self, holder: HolderId) {
-        let block = self.holders[holder].block;
+    fn check_expectations(&mut self, instance: InstanceId) {
+        let block = self.instances[instance].block;
         for expectation in &block.remarks().expectations {
-            let value = self.read(holder, self.game.scopes[block.scope].stats[expectation.stat].slot);
+            let value = self.read(instance, self.game.scopes[block.scope].stats[expectation.stat].slot);
             let holds = match (self.figure(value), &expectation.figure) {
+                // The failure is reported already.
+                _ if value.is_failed() => true,
                 (Some(Figure::Text(found)), Figure::Text(expected)) => same_name(&found, expected),
                 (found, expected) => found.as_ref() == Some(expected),
             };
-            self.findings.extend((!holds).then_some(Finding::Unexpected(holder, expectation, value)));
+            self.findings.extend((!holds).then_some(Finding::Unexpected(instance, expectation, value)));
         }
     }
 
     /// A function that raises an error or meets a fault does so each time that it is called.
     fn drop_repeats(&mut self) {
         let repeats = |finding: &Finding| match finding {
-            Finding::Raised { check, holder, locals } if self.game.checks[*check].condition.is_none() => {
-                Some((*holder, Ok((*check, locals.clone()))))
+            Finding::Raised { check, instance, locals } if self.game.checks[*check].condition.is_none() => {
+                Some((*instance, Ok((*check, locals.clone()))))
             }
-            Finding::Fault(holder, problem) => {
-                Some((*holder, Err((problem.place().map(|place| place.span), problem.message.clone()))))
-            }
+            Finding::Fault(instance, problem) => Some((
+                *instance,
+                Err((
+                    problem.place().map(|place| (Arc::as_ptr(&place.source), place.span)),
+                    problem.message.clone(),
+                )),
+            )),
             _ => None,
         };
         let mut seen = FxHashSet::default();
@@ -199,11 +233,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     pub(super) fn waiver(&self, finding: &Finding) -> Option<&'a Waiver> {
-        self.holders[finding.holder()]
-            .creature
-            .waivers
-            .iter()
-            .find(|waiver| self.waivable_code(finding) == Some(&waiver.code))
+        self.instances[finding.instance()].creature.waivers.get(self.waivable_code(finding)?)
     }
 
     pub(super) fn severity(&self, finding: &Finding) -> Severity {
@@ -218,11 +248,15 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 }
 
 impl Finding<'_> {
-    pub(super) fn holder(&self) -> HolderId {
-        let (Self::Raised { holder, .. }
-        | Self::Unexpected(holder, ..)
-        | Self::UnusedWaiver(holder, _)
-        | Self::Fault(holder, _)) = self;
-        *holder
+    pub(super) fn is_fault(&self) -> bool {
+        matches!(self, Self::Fault(..))
+    }
+
+    pub(super) fn instance(&self) -> InstanceId {
+        let (Self::Raised { instance, .. }
+        | Self::Unexpected(instance, ..)
+        | Self::UnusedWaiver(instance, _)
+        | Self::Fault(instance, _)) = self;
+        *instance
     }
 }

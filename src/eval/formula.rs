@@ -1,11 +1,10 @@
 //! Runs a compiled formula. Whole numbers take the short way; all else is in cold functions.
 
-use super::findings::Finding;
-use super::{Evaluator, Event, HolderId, Tracer};
-use crate::diagnostic::Code;
-use crate::rulebook::{Expr, Op, ScopeId};
+use super::failure::Cause;
+use super::{Evaluator, Event, InstanceId, Tracer};
+use crate::rulebook::{CheckId, DefinitionId, Expr, Op, ScopeId, SlotId};
 use crate::source::same_name;
-use crate::value::{Arithmetic, ArithmeticError, Comparison, Kind, Value};
+use crate::value::{Arithmetic, Comparison, Tag, Value};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
@@ -14,7 +13,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     pub(super) fn eval(&mut self, expr: &'a Expr) -> Value {
         self.tracer.enter(Event::Expr(expr));
         let value = match expr.op {
-            Op::Slot(slot) => self.read_at(self.frame.holder, self.frame.base, slot),
+            Op::Slot(slot) => self.read_at(self.frame.instance, self.frame.base, slot),
             Op::Constant(value) => value,
             _ => self.operate(expr),
         };
@@ -30,16 +29,15 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Op::Slot(slot) => self.own_slot(*slot),
             Op::Local(local) => self.locals[self.frame.locals + local],
             Op::Ruling(ruling) => self.game.rulings[*ruling].answer,
-            Op::Holder(hops) => Value::of(
-                Kind::Holder,
-                (0..*hops).fold(self.frame.holder, |holder, _| self.holders[holder].parent),
-            ),
-            Op::SlotOf(holder, slot) => self.slot_of(holder, *slot, None),
-            Op::Entry { holder, first, key } => self.slot_of(holder, *first, Some(key)),
+            Op::This => self.frame.instance.into(),
+            Op::Enclosing(scope) => self.enclosing(*scope).into(),
+            Op::Property(property, owner) => self.property(*property, owner),
+            Op::SlotOf(instance, slot) => self.slot_of(instance, *slot, None),
+            Op::Entry { instance, first, key } => self.slot_of(instance, *first, Some(key)),
             Op::Cell { row, offset, key } => self.cell_of(row, *offset, key.as_deref()),
-            Op::Settled(kind, formula) => self.settled(*kind, formula),
+
             Op::FindRow { rows, key } => self.find_row(expr, rows, key),
-            Op::FindPart { holder, scope, key } => self.find_part(expr, holder, *scope, key.as_deref()),
+            Op::FindPart { instance, scope, key } => self.find_part(expr, instance, *scope, key.as_deref()),
             Op::EarlierWithSame(compared) => self.earlier_with_same(compared),
             Op::Words(words) => self.keep_text(Cow::Borrowed(words)),
             Op::Text(pieces) => self.compose(expr, pieces),
@@ -50,62 +48,48 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Op::IsGiven(value) => self.is_given(value),
             Op::If(parts) => self.choose(parts),
             Op::Otherwise(both) => self.otherwise(both),
-            Op::Raise(check, locals) => self.raise(*check, locals),
+            Op::UnlessLeftOut(value) => self.unless_left_out(value),
+            Op::Raise(check, locals) => self.raise(expr, *check, locals),
             Op::Fold(fold, items) => self.fold(expr, fold, items),
             Op::Builtin(builtin, arguments) => self.builtin(expr, *builtin, arguments),
-            Op::Call { function, holder, arguments } => self.call(*function, holder, arguments),
+            Op::Call { function, instance, arguments } => self.call(expr, *function, instance, arguments),
         }
     }
 
     #[inline(never)]
-    fn own_slot(&mut self, slot: usize) -> Value {
-        self.read(self.frame.holder, slot)
-    }
-
-    /// What an operation gives when one of its operands is absent.
-    #[cold]
-    pub(super) fn lacking(&mut self, value: Value, operand: &'a Expr) -> Value {
-        if value == Value::BLANK {
-            self.lack = Some((operand, None));
-            return Value::UNMET;
-        }
-        value
-    }
-
-    #[cold]
-    pub(super) fn impossible(&mut self, error: ArithmeticError, expr: &Expr) -> Value {
-        self.fault(self.frame.holder, Code::CannotEvaluate.says(error.to_string()).at(expr.place.clone()))
+    fn own_slot(&mut self, slot: SlotId) -> Value {
+        self.read(self.frame.instance, slot)
     }
 
     /// Where a formula such as `p.slot` or `spend[trait]` points. A blank on the way is passed on.
     #[inline(always)]
     pub(super) fn address(
         &mut self,
-        holder: &'a Expr,
-        first: usize,
+        instance: &'a Expr,
+        first: SlotId,
         key: Option<&'a Expr>,
-    ) -> Result<(HolderId, usize), Value> {
-        let holder = self.eval(holder);
-        Ok((holder.index(Kind::Holder).ok_or(holder)?, first + self.position(key)?))
+    ) -> Result<(InstanceId, SlotId), Value> {
+        let instance = self.eval(instance);
+        Ok((instance.as_instance().ok_or(instance)?, first + self.position(key)?))
     }
 
     #[inline(always)]
     fn position(&mut self, key: Option<&'a Expr>) -> Result<usize, Value> {
         let Some(key) = key else { return Ok(0) };
         let key = self.eval(key);
-        Ok(self.game.tables.rows[key.index(Kind::Row).ok_or(key)?].position)
+        Ok(self.game.tables.rows[key.as_row().ok_or(key)?].position)
     }
 
     #[inline(never)]
-    fn slot_of(&mut self, holder: &'a Expr, first: usize, key: Option<&'a Expr>) -> Value {
-        self.address(holder, first, key)
-            .map_or_else(|absent| absent, |(holder, slot)| self.read(holder, slot))
+    fn slot_of(&mut self, instance: &'a Expr, first: SlotId, key: Option<&'a Expr>) -> Value {
+        self.address(instance, first, key)
+            .map_or_else(|absent| absent, |(instance, slot)| self.read(instance, slot))
     }
 
     #[inline(never)]
     fn cell_of(&mut self, row: &'a Expr, offset: usize, key: Option<&'a Expr>) -> Value {
         let value = self.eval(row);
-        let Some(row) = value.index(Kind::Row) else { return value };
+        let Some(row) = value.as_row() else { return value };
         self.position(key).map_or_else(
             |absent| absent,
             |position| self.cell(self.game.tables.rows[row].first_cell + offset + position),
@@ -115,7 +99,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     #[inline(never)]
     fn find_row(&mut self, expr: &'a Expr, rows: &'a Expr, key: &'a Expr) -> Value {
         let (rows, key) = (self.eval(rows), self.eval(key));
-        let Some(list) = rows.index(Kind::Rows).map(|list| &self.game.tables.lists[list]) else {
+        if key.is_failed() {
+            return key;
+        }
+        let Some(list) = rows.as_list().map(|list| &self.game.tables.lists[list]) else {
             return rows;
         };
         let found = match self.text(key) {
@@ -123,38 +110,42 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Some(name) => list.find(name),
             None => list.find_number(key).or_else(|| list.find_in_range(key.as_number()?)),
         };
-        found.map(|row| Value::of(Kind::Row, row)).unwrap_or_else(|| {
-            self.lack = Some((expr, Some(key)));
-            Value::UNMET
-        })
+        found.map_or_else(|| self.unmet(expr, key), Value::from)
     }
 
     #[inline(never)]
     fn find_part(
         &mut self,
         expr: &'a Expr,
-        holder: &'a Expr,
+        instance: &'a Expr,
         scope: ScopeId,
         key: Option<&'a Expr>,
     ) -> Value {
-        let value = self.eval(holder);
-        let Some(holder) = value.index(Kind::Holder) else { return value };
-        let (key, mut parts) = (key.map(|key| self.eval(key)), self.parts(holder, scope));
+        let value = self.eval(instance);
+        let Some(instance) = value.as_instance() else { return value };
+        let (key, parts) = (key.map(|key| self.eval(key)), self.parts(instance, scope));
         if !self.spend(parts.len() / 8, || expr.place.clone()) {
             return Value::FAILED;
         }
-        let found = match key {
-            None => parts.next(),
-            Some(key) if key.is_absent() => return key,
-            Some(key) if key.is(Kind::Row) => {
-                let slot = self.game.definitions[self.game.scopes[scope].phrase[0]].slot;
-                parts.find(|&part| self.read(part, slot) == key)
+        let Some(key) = key else { return parts.iter().next().map_or(Value::BLANK, Value::from) };
+        if key.is_absent() {
+            return key;
+        }
+        for part in parts.iter() {
+            let is_match = match key.as_row() {
+                Some(_) => {
+                    match self.read(part, self.game.definitions[self.game.scopes[scope].phrase[0]].slot) {
+                        failed if failed.is_failed() => return failed,
+                        row => row == key,
+                    }
+                }
+                None => self.text(key).is_some_and(|name| same_name(name, &self.instances[part].block.name)),
+            };
+            if is_match {
+                return part.into();
             }
-            Some(key) => parts.find(|&part| {
-                self.text(key).is_some_and(|name| same_name(name, &self.holders[part].block.name))
-            }),
-        };
-        found.map_or(Value::BLANK, |part| Value::of(Kind::Holder, part))
+        }
+        Value::BLANK
     }
 
     #[inline(never)]
@@ -214,7 +205,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     #[inline(never)]
     pub(super) fn calculate(
         &mut self,
-        expr: &Expr,
+        expr: &'a Expr,
         operator: Arithmetic,
         left: (Value, &'a Expr),
         right: (Value, &'a Expr),
@@ -222,16 +213,6 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         self.either_absent(left, right).unwrap_or_else(|| {
             left.0.calculate(operator, right.0).unwrap_or_else(|error| self.impossible(error, expr))
         })
-    }
-
-    /// A failure has been reported, so it outranks a blank, which has not.
-    pub(super) fn either_absent(
-        &mut self,
-        left: (Value, &'a Expr),
-        right: (Value, &'a Expr),
-    ) -> Option<Value> {
-        let (value, operand) = if left.0.is_absent() && right.0 != Value::FAILED { left } else { right };
-        value.is_absent().then(|| self.lacking(value, operand))
     }
 
     #[inline(never)]
@@ -261,11 +242,11 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             let order = |value: Value| {
                 value
                     .as_number()
-                    .or_else(|| Some((self.game.tables.rows[value.index(Kind::Row)?].position as i64).into()))
+                    .or_else(|| Some((self.game.tables.rows[value.as_row()?].position as i64).into()))
             };
             return Value::flag(comparison.holds(order(a).cmp(&order(b))));
         }
-        let is_text = a.is(Kind::Text) || a.is(Kind::GameText);
+        let is_text = a.is(Tag::Text) || a.is(Tag::GameText);
         let equal = a == b || is_text && self.text(a).zip(self.text(b)).is_some_and(|(a, b)| same_name(a, b));
         Value::flag(equal == (comparison == Comparison::Equal))
     }
@@ -288,7 +269,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     #[inline(never)]
     fn is_given(&mut self, value: &'a Expr) -> Value {
         match self.eval(value) {
-            Value::FAILED => Value::FAILED,
+            failed if failed.is_failed() => failed,
             value => Value::flag(!value.is_absent()),
         }
     }
@@ -302,33 +283,47 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     #[inline(never)]
     fn otherwise(&mut self, [value, fallback]: &'a [Expr; 2]) -> Value {
         match self.eval(value) {
-            Value::BLANK | Value::UNMET => self.eval(fallback),
+            missing if missing.is_missing() => self.eval(fallback),
             value => value,
         }
     }
 
-    #[cold]
-    fn raise(&mut self, check: usize, locals: &'a [Expr]) -> Value {
-        let locals = locals.iter().map(|local| self.eval(local)).collect();
-        self.findings.push(Finding::Raised { check, holder: self.frame.holder, locals });
-        Value::FAILED
+    #[inline(never)]
+    fn unless_left_out(&mut self, value: &'a Expr) -> Value {
+        let value = self.eval(value);
+        if value.is_failed() && !self.has_failed_unreported(value) { Value::BLANK } else { value }
     }
 
+    #[cold]
+    fn raise(&mut self, expr: &'a Expr, check: CheckId, locals: &'a [Expr]) -> Value {
+        let locals = locals.iter().map(|local| self.eval(local)).collect();
+        self.fail(expr, Cause::Raised(check, locals))
+    }
+
+    /// An argument that is absent is passed as it is, and so matters only if the function reads it.
     #[inline(never)]
-    fn call(&mut self, function: usize, holder: &'a Expr, arguments: &'a [Expr]) -> Value {
-        let value = self.eval(holder);
-        let Some(holder) = value.index(Kind::Holder) else { return value };
-        let function = &self.game.definitions[function];
-        let Some(body) = (if T::ON { &function.body } else { &function.quick })
-            .as_ref()
-            .filter(|body| self.spend_on(body))
-        else {
+    fn call(
+        &mut self,
+        expr: &'a Expr,
+        function: DefinitionId,
+        instance: &'a Expr,
+        arguments: &'a [Expr],
+    ) -> Value {
+        let value = self.eval(instance);
+        let Some(instance) = value.as_instance() else { return value };
+        let Some(body) = self.body_of(function) else { return Value::FAILED };
+        if !self.spend(self.game.definitions[function].cost, || expr.place.clone()) {
             return Value::FAILED;
-        };
+        }
+        let failed_before = self.failed_since_loop.as_ref().map_or(0, Vec::len);
         let mut values = SmallVec::<[Value; 6]>::new();
         for argument in arguments {
             values.push(self.eval(argument));
         }
-        self.inside(holder, &values, |evaluator| evaluator.eval(body))
+        let value = self.inside(instance, &values, |evaluator| evaluator.eval(body));
+        if self.failed_since_loop.is_some() && !value.is_failed() {
+            self.forget_failures(failed_before, expr);
+        }
+        value
     }
 }

@@ -1,71 +1,72 @@
 //! Loops, and the functions that make one value from many.
 
-use super::{Evaluator, Event, Tracer};
+use super::{Evaluator, Event, InstanceId, Tracer};
 use crate::limits;
-use crate::rulebook::{Expr, Fold, Items, Loop, Over};
+use crate::rulebook::{Collection, Expr, Fold, Items, Loop, RowId, Type};
 use crate::source::normal_name;
-use crate::value::{Arithmetic, ArithmeticError, Kind, Value};
+use crate::value::{Arithmetic, ArithmeticError, Tag, Value};
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A loop ends early with its answer, or with an absent value.
 type Flow = ControlFlow<Value>;
 
+/// What `earlier_with_same` has found among the first parts of one owner.
+#[derive(Default)]
+pub(super) struct Earlier {
+    /// The first part that has each value. Text is kept by its normal spelling.
+    firsts: FxHashMap<Result<String, Value>, InstanceId>,
+    answers: Vec<Value>,
+    /// The first failure, which may have hidden a match from all later parts.
+    failure: Option<Value>,
+}
+
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
-    /// Runs `turn` once, or for each item of a loop. An item whose filter cannot be worked out spoils no other.
+    /// Runs `turn` once, or for each item of a loop, with an absent value for an item that cannot be told.
     pub(super) fn for_each(
         &mut self,
         each: Option<&'a Loop>,
-        body: &'a Expr,
-        mut turn: impl FnMut(&mut Self, Option<Value>),
+        mut turn: impl FnMut(&mut Self, Result<(), Value>),
     ) {
-        let Some(each) = each else { return turn(self, None) };
-        let flow = self.turns(each, body, |evaluator, item| {
-            match item {
-                Ok(item) => turn(evaluator, Some(item)),
-                Err(absent) => drop(evaluator.settle(evaluator.frame.holder, absent)),
-            }
+        let Some(each) = each else { return turn(self, Ok(())) };
+        self.tracer.enter(Event::Loop);
+        let flow = self.turns(each, &mut |evaluator, item| {
+            turn(evaluator, item);
             Continue(())
         });
+        self.tracer.leave(Value::BLANK);
         if let Break(absent) = flow {
-            self.settle(self.frame.holder, absent);
+            turn(self, Err(absent));
         }
     }
 
-    /// Gives `turn` each item that passes the filter, as the newest local, or else the filter's absent value.
-    /// `body` is what a turn costs.
-    #[inline(always)]
-    fn turns(
-        &mut self,
-        each: &'a Loop,
-        body: &'a Expr,
-        mut turn: impl FnMut(&mut Self, Result<Value, Value>) -> Flow,
-    ) -> Flow {
+    /// Runs `turn` for each item that passes the filter, with that as the newest local, or else gives it the
+    /// filter's absent value.
+    fn turns(&mut self, each: &'a Loop, turn: &mut impl FnMut(&mut Self, Result<(), Value>) -> Flow) -> Flow {
         let (first, count, rows) = self.items(each)?;
+        let place = || each.source().place.clone();
         // A range that could never be finished is refused at once.
-        if count > limits::EVALUATION_STEPS && !self.spend(count, || each.source().place.clone()) {
+        if count > limits::EVALUATION_STEPS && !self.spend(count, place) {
             return Break(Value::FAILED);
         }
-        let cost = 1
-            + (body.place.span.range().len()
-                + each.filter.as_ref().map_or(0, |filter| filter.place.span.range().len()))
-                / 64;
         #[expect(clippy::needless_range_loop, reason = "a loop over parts or numbers has no rows")]
         for index in 0..count {
-            if !self.spend(cost, || body.place.clone()) {
+            if each.cost > 0 && !self.spend(each.cost, place) {
                 return Break(Value::FAILED);
             }
             let item = match each.over {
-                Over::Rows(_) => Value::of(Kind::Row, rows[index]),
-                Over::Parts(..) => Value::of(Kind::Holder, first as usize + index),
-                Over::Range(..) => Value::whole(first + index as i64),
+                Collection::Rows(_) => Value::from(rows[index]),
+                Collection::Parts(..) => InstanceId::new(first as usize + index).into(),
+                Collection::Range(..) => Value::whole(first + index as i64),
             };
             self.tracer.enter(Event::Turn(item));
             self.locals.push(item);
-            let flow = match each.filter.as_ref().map_or(Ok(true), |filter| self.test(filter)) {
-                Ok(true) => turn(self, Ok(item)),
-                Ok(false) => Continue(()),
-                Err(absent) => turn(self, Err(absent)),
+            let flow = match (each.filter.as_ref().map_or(Ok(true), |filter| self.test(filter)), &each.inner)
+            {
+                (Ok(true), None) => turn(self, Ok(())),
+                (Ok(true), Some(inner)) => self.turns(inner, turn),
+                (Ok(false), _) => Continue(()),
+                (Err(absent), _) => turn(self, Err(absent)),
             };
             self.locals.pop();
             self.tracer.leave(item);
@@ -75,19 +76,19 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     /// The first part or number, how many items there are, and the rows.
-    fn items(&mut self, each: &'a Loop) -> ControlFlow<Value, (i64, usize, &'a [usize])> {
+    fn items(&mut self, each: &'a Loop) -> ControlFlow<Value, (i64, usize, &'a [RowId])> {
         let (over, source) = (&each.over, each.source());
         let value = self.eval(source);
-        match (over, value.index(Kind::Rows), value.index(Kind::Holder)) {
+        match (over, value.as_list(), value.as_instance()) {
             (_, Some(list), _) => {
                 let rows = &self.game.tables.lists[list].rows;
                 Continue((0, rows.len(), rows))
             }
-            (Over::Parts(_, scope), _, Some(holder)) => {
-                let parts = self.parts(holder, *scope);
-                Continue((parts.start as i64, parts.len(), &[]))
+            (Collection::Parts(_, scope), _, Some(instance)) => {
+                let parts = self.parts(instance, *scope);
+                Continue((parts.start.index() as i64, parts.len(), &[]))
             }
-            (Over::Range(_, end), ..) => {
+            (Collection::Range(_, end), ..) => {
                 let last = self.eval(end);
                 match value.as_whole().zip(last.as_whole()) {
                     Some((first, last)) => {
@@ -103,18 +104,27 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         }
     }
 
-    /// Gives `take` each item's value and formula.
+    /// Gives `take` each item's value and formula. An item whose filter is absent ends all but a total.
     #[inline(always)]
-    fn gather(&mut self, items: &'a Items, mut take: impl FnMut(&mut Self, Value, &'a Expr) -> Flow) -> Flow {
-        let mut one = |evaluator: &mut Self, item: &'a Expr| {
-            let value = evaluator.eval(item);
-            take(evaluator, value, item)
-        };
+    fn gather(
+        &mut self,
+        items: &'a Items,
+        is_total: bool,
+        mut take: impl FnMut(&mut Self, Value, &'a Expr) -> Flow,
+    ) -> Flow {
         match items {
-            Items::Listed(items) => items.iter().try_for_each(|item| one(self, item)),
-            Items::Each(each, body) => {
-                self.turns(each, body, |evaluator, item| item.map_or_else(Break, |_| one(evaluator, body)))
-            }
+            Items::Listed(items) => items.iter().try_for_each(|item| {
+                let value = self.eval(item);
+                take(self, value, item)
+            }),
+            Items::Each(each, body) => self.turns(each, &mut |evaluator, passed| {
+                let value = match passed {
+                    Ok(()) => evaluator.eval(body),
+                    Err(absent) if is_total => absent,
+                    Err(absent) => return Break(absent),
+                };
+                take(evaluator, value, body)
+            }),
         }
     }
 
@@ -122,6 +132,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     pub(super) fn fold(&mut self, expr: &'a Expr, fold: &'a Fold, items: &'a Items) -> Value {
         match fold {
             Fold::Sum => self.total(expr, items),
+            Fold::Count => self.count(items),
             Fold::Product => self.product(expr, items),
             Fold::Any => self.search(items, Value::NO),
             Fold::All => self.search(items, Value::YES),
@@ -134,7 +145,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     #[inline(never)]
     fn total(&mut self, expr: &'a Expr, items: &'a Items) -> Value {
         let mut total = Value::ZERO;
-        let flow = self.gather(items, |evaluator, value, term| {
+        let flow = self.gather(items, true, |evaluator, value, term| {
             total = evaluator.add_term(total, false, value, term, expr);
             Continue(())
         });
@@ -142,9 +153,23 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     #[inline(never)]
+    fn count(&mut self, items: &'a Items) -> Value {
+        let mut count = 0;
+        let flow = self.gather(items, false, |_, value, item| {
+            // A condition that met a blank is neither yes nor no.
+            if value.is_failed() || item.ty == Type::Flag && value.is(Tag::Unmet) {
+                return Break(value);
+            }
+            count += i64::from(!value.is_absent() && value != Value::NO);
+            Continue(())
+        });
+        flow.break_value().unwrap_or(Value::whole(count))
+    }
+
+    #[inline(never)]
     fn product(&mut self, expr: &'a Expr, items: &'a Items) -> Value {
         let mut product = Value::ONE;
-        let flow = self.gather(items, |evaluator, value, factor| {
+        let flow = self.gather(items, true, |evaluator, value, factor| {
             product = evaluator.calculate(expr, Arithmetic::Multiply, (product, expr), (value, factor));
             Continue(())
         });
@@ -154,7 +179,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// The first answer that is not the usual one.
     #[inline(never)]
     fn search(&mut self, items: &'a Items, usual: Value) -> Value {
-        let flow = self.gather(items, |evaluator, value, item| match value.as_flag() {
+        let flow = self.gather(items, false, |evaluator, value, item| match value.as_flag() {
             _ if value == usual => Continue(()),
             Some(_) => Break(value),
             None => Break(evaluator.lacking(value, item)),
@@ -165,7 +190,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     #[inline(never)]
     fn extreme(&mut self, items: &'a Items, greatest: bool) -> Value {
         let mut best = Value::BLANK;
-        let flow = self.gather(items, |evaluator, value, item| {
+        let flow = self.gather(items, false, |evaluator, value, item| {
             let Some(number) = value.as_number() else { return Break(evaluator.lacking(value, item)) };
             if best.as_number().is_none_or(|best| (number > best) == greatest) {
                 best = value;
@@ -177,18 +202,24 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 
     #[inline(never)]
     fn first(&mut self, items: &'a Items) -> Value {
-        let flow = self.gather(items, |_, value, _| {
-            if matches!(value, Value::BLANK | Value::UNMET) { Continue(()) } else { Break(value) }
-        });
+        let flow = self.gather(
+            items,
+            false,
+            |_, value, _| {
+                if value.is_missing() { Continue(()) } else { Break(value) }
+            },
+        );
         flow.break_value().unwrap_or(Value::BLANK)
     }
 
     #[inline(never)]
     fn join(&mut self, expr: &'a Expr, items: &'a Items, separator: &str) -> Value {
         let mut joined: Option<String> = None;
-        let flow = self.gather(items, |evaluator, value, _| {
-            if value.is_absent() {
+        let flow = self.gather(items, false, |evaluator, value, _| {
+            if value.is_missing() {
                 return Continue(());
+            } else if value.is_failed() {
+                return Break(value);
             }
             let text = joined.take().map_or_else(String::new, |text| text + separator);
             if evaluator.write(joined.insert(text), value, expr) {
@@ -200,36 +231,49 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         flow.break_value().unwrap_or_else(|| joined.map_or(Value::BLANK, |text| self.keep_text(text.into())))
     }
 
-    /// Answers for all the parts at once, so that a thousand parts take a thousand steps, not a million.
+    /// Keeps each part's answer, so that a thousand parts take a thousand steps, not a million.
     #[inline(never)]
     pub(super) fn earlier_with_same(&mut self, compared: &'a Expr) -> Value {
-        let (part, parent) = (self.frame.holder, self.holders[self.frame.holder].parent);
-        let parts = self.parts(parent, self.holders[part].scope);
-        if part == parts.start {
+        let (part, owner) = (self.frame.instance, self.instances[self.frame.instance].parent);
+        let first = self.parts(owner, self.instances[part].scope).start;
+        if part == first {
             return Value::BLANK;
         }
-        let key = (std::ptr::from_ref(compared).addr(), parent);
-        if !self.earlier.contains_key(&key) {
-            let mut firsts = FxHashMap::default();
-            let mut answer = |other| {
-                let value = self.inside(other, &[], |evaluator| evaluator.eval(compared));
-                let is_text = value.is(Kind::Text) || value.is(Kind::GameText);
-                let words = self.text(value).filter(|_| is_text).map(|text| normal_name(text).into_owned());
-                let first = *firsts.entry(words.ok_or(value)).or_insert(other);
-                if first == other || value.is_absent() {
-                    Value::BLANK
-                } else {
-                    Value::of(Kind::Holder, first)
-                }
-            };
-            let answers = parts.clone().map(&mut answer).collect();
-            self.earlier.insert(key, answers);
-        }
-        let answer = self.earlier[&key][part - parts.start];
-        for compared_part in [Some(part), answer.index(Kind::Holder)].into_iter().flatten().filter(|_| T::ON)
+        let (key, position) = ((std::ptr::from_ref(compared).addr(), owner), (part - first).index());
+        let answered = |evaluator: &mut Self| evaluator.earlier.entry(key).or_default().answers.len();
+        while let next = answered(self)
+            && next <= position
         {
-            self.inside(compared_part, &[], |evaluator| evaluator.eval(compared));
+            let value = self.inside(first + next, &[], |evaluator| evaluator.eval(compared));
+            let is_text = value.is(Tag::Text) || value.is(Tag::GameText);
+            let words = self.text(value).filter(|_| is_text).map(|text| normal_name(text).into_owned());
+            if answered(self) == next {
+                self.earlier.entry(key).or_default().add(first + next, value, words);
+            }
+        }
+        let answer = self.earlier[&key].answers[position];
+        if T::ON {
+            for compared_part in [Some(part), answer.as_instance()].into_iter().flatten() {
+                let steps_left = self.steps_left;
+                self.inside(compared_part, &[], |evaluator| evaluator.eval(compared));
+                self.steps_left = steps_left;
+            }
         }
         answer
+    }
+}
+
+impl Earlier {
+    fn add(&mut self, part: InstanceId, value: Value, words: Option<String>) {
+        if value.is_failed() {
+            self.failure.get_or_insert(value);
+        }
+        let answer = match *self.firsts.entry(words.ok_or(value)).or_insert(part) {
+            _ if value.is_failed() => value,
+            _ if value.is_missing() => Value::BLANK,
+            first if first != part => first.into(),
+            _ => self.failure.unwrap_or(Value::BLANK),
+        };
+        self.answers.push(answer);
     }
 }

@@ -1,11 +1,12 @@
 //! Runs a game's rules over two creatures.
 
-use super::holder::Holder;
-use super::{Evaluator, NoTrace, Part};
+use super::instance::Instance;
+use super::{Evaluator, InstanceId, NoTrace, Part};
 use crate::creature::{Block, Creature, bind_inputs};
 use crate::diagnostic::{Code, Problem, Problems, quote};
+use crate::rulebook::IdRange;
 use crate::syntax::Key;
-use crate::value::{Kind, Value};
+use crate::value::Value;
 
 pub struct MatchupResult<'g> {
     pub attacker: String,
@@ -61,52 +62,55 @@ impl<'g> MatchupResult<'g> {
         let own =
             Block::new(matchup.scope, attacker.own.name.clone(), attacker.own.source, attacker.own.head);
         let mut evaluator = Evaluator::<NoTrace>::new(game);
-        let parties = [attacker, target].map(|creature| Value::of(Kind::Holder, evaluator.add(creature)));
-        let add = |evaluator: &mut Evaluator<'_, NoTrace>, holder: usize, item: Option<Value>| {
-            let base = evaluator.holders[holder].base;
+        let parties = [attacker, target].map(|creature| Value::from(evaluator.add(creature)));
+        let add = |evaluator: &mut Evaluator<'_, NoTrace>, instance: InstanceId, item: Option<Value>| {
+            let base = evaluator.instances[instance].base;
             parties
                 .into_iter()
                 .chain(item)
                 .enumerate()
                 .for_each(|(slot, party)| evaluator.values[base + slot] = party);
         };
-        let holder = |parent| Holder {
+        let instance = |parent| Instance {
             scope: matchup.scope,
             parent,
             base: 0,
-            parts: 0..0,
+            parts: IdRange::default(),
             creature: attacker,
             block: &own,
             is_inherited: true,
         };
 
-        // The first holder only finds the items. Each item then has one of its own.
-        let finder = evaluator.holders.len();
-        evaluator.add_holder(holder(finder), blocks.iter());
+        // The first instance only finds the items. Each item then has one of its own.
+        let finder = evaluator.instances.next_idx();
+        evaluator.add_instance(instance(finder), blocks.iter());
         add(&mut evaluator, finder, None);
         let mut items = Vec::from_iter(matchup.each.is_none().then_some(None));
         if let Some(each) = &matchup.each {
             evaluator.inside(finder, &[], |evaluator| {
-                evaluator.for_each(Some(each), each.source(), |_, item| items.push(item))
+                evaluator.for_each(Some(each), |evaluator, passed| match passed {
+                    Ok(()) => items.push(evaluator.locals.last().copied()),
+                    Err(absent) => drop(evaluator.report(absent)),
+                })
             });
         }
         for &item in &items {
-            let id = evaluator.holders.len();
-            if evaluator.spend(scope.slots.len(), || attacker.place()) {
-                evaluator.add_holder(holder(id), blocks.iter());
+            let id = evaluator.instances.next_idx();
+            if evaluator.spend(scope.cost, || attacker.place()) {
+                evaluator.add_instance(instance(id), blocks.iter());
                 add(&mut evaluator, id, item);
             }
         }
         evaluator.finish(finder + 1);
 
-        let holders = finder + 1..evaluator.holders.len();
-        let named = |(id, item): (usize, Option<Value>)| {
+        let instances = IdRange { start: finder + 1, end: evaluator.instances.next_idx() }.iter();
+        let named = |(id, item): (InstanceId, Option<Value>)| {
             let name = item
                 .and_then(|item| evaluator.figure(item))
                 .map_or_else(|| attacker.own.name.to_string(), |name| name.to_string());
             Part { name, ..evaluator.part(game, id) }
         };
-        let results = holders.zip(items).map(named).collect::<Vec<_>>();
+        let results = instances.zip(items).map(named).collect::<Vec<_>>();
         let plain_inputs =
             scope.inputs.iter().map(|&input| &game.definitions[input]).filter(|input| input.keys.is_none());
         let inputs = plain_inputs.filter_map(|input| {

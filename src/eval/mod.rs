@@ -1,25 +1,29 @@
 //! The one evaluator: a game and a creature give a sheet, problems and, if asked, a trace.
 //! Knows nothing of files or output formats.
 
+#[cfg(test)]
+mod agreement;
 mod at_hand;
-mod breaches;
 mod builtins;
 mod evaluator;
+mod failure;
 mod findings;
 mod formula;
-mod holder;
+mod instance;
 mod loops;
 mod matchup;
 mod sheet;
+mod slots;
 mod stat_block;
 mod trace;
+mod violations;
 mod wording;
 
-pub use breaches::{Breach, Ground};
 pub use evaluator::Evaluator;
 pub use findings::{Tally, Verdict};
-pub use holder::HolderId;
+pub use instance::{InstanceId, ROOT};
 pub use matchup::MatchupResult;
 pub use sheet::{Part, Parts, Sheet, Stat};
 pub use stat_block::{Fact, Section, StatBlock};
-pub use trace::{Event, NoTrace, Step, Trace, Tracer};
+pub use trace::{Event, NoTrace, Step, StepId, Trace, Tracer};
+pub use violations::{Trigger, Violation};

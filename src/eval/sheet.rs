@@ -1,9 +1,9 @@
 //! A creature's results, as plain data.
 
-use super::{Evaluator, HolderId, NoTrace, Tally, Tracer, Verdict};
+use super::{Evaluator, InstanceId, NoTrace, ROOT, Tally, Tracer, Verdict};
 use crate::creature::Bestiary;
 use crate::diagnostic::Problem;
-use crate::rulebook::Game;
+use crate::rulebook::{Game, ScopeId};
 use crate::source::{Place, same_name};
 use crate::value::Figure;
 
@@ -67,24 +67,24 @@ impl Part<'_> {
 }
 
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
-    /// A holder's stats and parts. `game` is the evaluator's own, lent for longer than the creature lives.
-    pub fn part<'g>(&mut self, game: &'g Game, holder: HolderId) -> Part<'g> {
-        let (block, scope) = (self.holders[holder].block, &game.scopes[self.holders[holder].scope]);
+    /// An instance's stats and parts. `game` is the evaluator's own, lent for longer than the creature lives.
+    pub fn part<'g>(&mut self, game: &'g Game, instance: InstanceId) -> Part<'g> {
+        let (block, scope) = (self.instances[instance].block, &game.scopes[self.instances[instance].scope]);
         let mut stats = Vec::with_capacity(scope.stats.len());
         for stat in &scope.stats {
-            let value = self.read(holder, stat.slot);
+            let value = self.read(instance, stat.slot);
             stats.extend(self.figure(value).map(|figure| Stat { key: &stat.key, figure }));
         }
-        let of_kind = |&kind: &usize| Parts {
+        let of_kind = |&kind: &ScopeId| Parts {
             kind: &game.scopes[kind].key,
-            parts: self.parts(holder, kind).map(|part| self.part(game, part)).collect(),
+            parts: self.parts(instance, kind).iter().map(|part| self.part(game, part)).collect(),
         };
         let parts = scope.parts.iter().map(of_kind).collect();
         let notes = block
             .remarks()
             .notes
             .as_deref()
-            .filter(|_| !self.holders[holder].is_inherited)
+            .filter(|_| !self.instances[instance].is_inherited)
             .map(str::to_owned);
         Part { name: block.name.to_string(), notes, stats, parts }
     }
@@ -130,7 +130,7 @@ impl<'s> Bestiary<'s> {
             (Ok(creature), Some(rules)) => {
                 let mut evaluator = Evaluator::run(&creature);
                 let extra = also(&mut evaluator);
-                let (creature, tally) = (evaluator.part(rules, 0), evaluator.tally());
+                let (creature, tally) = (evaluator.part(rules, ROOT), evaluator.tally());
                 (
                     Sheet {
                         creature,

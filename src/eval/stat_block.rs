@@ -1,6 +1,6 @@
 //! Fills in the game's layout. Every output format prints this one model.
 
-use super::{Evaluator, HolderId, Tracer};
+use super::{Evaluator, InstanceId, StepId, Tracer};
 use crate::rulebook::{CREATURE, Expr, Line, Op};
 use crate::syntax::rules::SectionStyle;
 
@@ -29,13 +29,13 @@ pub struct Fact {
     /// Whether it is just one of the creature's stats.
     pub is_stat: bool,
     /// In a trace, the step of its value.
-    pub step: usize,
+    pub step: StepId,
 }
 
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
-    pub fn stat_block(&mut self, creature: HolderId) -> StatBlock {
+    pub fn stat_block(&mut self, creature: InstanceId) -> StatBlock {
         let layout = &self.game.layout;
-        self.inside(creature, &[], |evaluator| {
+        let fill = |evaluator: &mut Self| {
             let mut block = StatBlock {
                 title: layout.title.as_ref().and_then(|title| evaluator.shown(title)),
                 ..StatBlock::default()
@@ -49,7 +49,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                     facts,
                 }));
             }
-            let own_parts = evaluator.holders[creature + 1..]
+            let own_parts = evaluator.instances[creature + 1..]
                 .iter()
                 .take_while(|part| part.scope != CREATURE)
                 .filter(|part| !part.is_inherited);
@@ -59,11 +59,14 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                 })
                 .collect();
             block
-        })
+        };
+        self.aside(|evaluator| evaluator.inside(creature, &[], fill))
     }
 
     fn add_facts(&mut self, line: &'a Line, facts: &mut Vec<Fact>) {
-        self.for_each(line.each.as_ref(), &line.value, |evaluator, _| facts.extend(evaluator.fact(line)));
+        self.for_each(line.each.as_ref(), |evaluator, passed| {
+            facts.extend(passed.ok().and_then(|()| evaluator.fact(line)))
+        });
     }
 
     fn fact(&mut self, line: &'a Line) -> Option<Fact> {
@@ -77,8 +80,12 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         Some(Fact { label: line.label.as_ref().and_then(|label| self.shown(label)), value, is_stat, step })
     }
 
+    /// A failure that only the layout meets is no problem of the creature's, but it must not pass for a blank.
     fn shown(&mut self, formula: &'a Expr) -> Option<String> {
         let (value, mut text) = (self.eval(formula), String::new());
+        if self.has_failed_unreported(value) {
+            return Some("?".to_owned());
+        }
         (!value.is_absent() && self.write(&mut text, value, formula)).then_some(text)
     }
 }

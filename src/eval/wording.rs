@@ -1,19 +1,18 @@
 //! Puts what the checks found into words, and finds the script entries to underline.
 
 use super::findings::Finding;
-use super::holder::Holder;
+use super::instance::Instance;
 use super::{Evaluator, Tracer};
 use crate::creature::{Block, EXPECT_FAILED};
 use crate::diagnostic::{Label, Problem, Severity};
 use crate::limits;
-use crate::rulebook::{CREATURE, Check, Expr, Op, Spot, SpotTarget};
+use crate::rulebook::{CREATURE, Check, Expr, Highlight, HighlightTarget, Op};
 use crate::source::Place;
-use crate::value::{Kind, Value};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 /// No more entries than this are underlined for one problem.
-const SPOTS_UNDERLINED: usize = 12;
+const LABELS_KEPT: usize = 12;
 
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// What was found, in words: the worst first, then in the order of the script.
@@ -23,9 +22,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         }
         let mut findings = std::mem::take(&mut self.findings);
         findings.sort_by_key(|finding| Reverse(self.severity(finding)));
-        let mut problems: Vec<Problem> =
-            findings.iter().take(limits::PROBLEMS_KEPT).map(|finding| self.describe(finding)).collect();
-        // A fault in a message is not the creature's.
+        let mut problems: Vec<Problem> = self.aside(|evaluator| {
+            findings.iter().take(limits::PROBLEMS_KEPT).map(|it| evaluator.describe(it)).collect()
+        });
         self.findings = findings;
         Problem::sort(&mut problems);
         problems.sort_by_key(|problem| Reverse(problem.severity));
@@ -33,10 +32,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     pub(super) fn describe(&mut self, finding: &Finding<'a>) -> Problem {
-        let (holder, severity) = (finding.holder(), self.severity(finding));
-        let Holder { block, creature, .. } = self.holders[holder];
+        let (instance, severity) = (finding.instance(), self.severity(finding));
+        let Instance { block, creature, .. } = self.instances[instance];
         let mut problem = match finding {
-            Finding::Raised { check, locals, .. } => self.inside(holder, locals, |evaluator| {
+            Finding::Raised { check, locals, .. } => self.inside(instance, locals, |evaluator| {
                 evaluator.describe_check(&evaluator.game.checks[*check], severity)
             }),
             Finding::Unexpected(_, expectation, value) => {
@@ -74,6 +73,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         if let Some(waiver) = self.waiver(finding) {
             problem.help = Some(waiver.reason.clone());
         }
+        if let (Some(first), true) = (problem.labels.first_mut(), block.scope != CREATURE) {
+            first.part = Some(block.name.as_ref().into());
+        }
         let is_own = |place: &Place| {
             Arc::ptr_eq(&place.source, creature.own.source)
                 && creature.own.whole.range().contains(&(place.span.start as usize))
@@ -81,12 +83,12 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         match problem.place() {
             Some(place) if is_own(place) => problem,
             Some(_) if severity == Severity::Fatal => {
-                problem.label(self.place(holder), format!("while working out {}", creature.own.name))
+                problem.met_for(self.place(instance), format!("while working out {}", creature.own.name))
             }
-            Some(place) if place.file().starts_with("--") => {
-                problem.label(creature.place(), format!("applied to {}", creature.own.name))
+            Some(place) if place.source.is_argument() => {
+                problem.met_for(creature.place(), format!("applied to {}", creature.own.name))
             }
-            _ => problem.label(creature.place(), format!("inherited by {}", creature.own.name)),
+            _ => problem.met_for(creature.place(), format!("inherited by {}", creature.own.name)),
         }
     }
 
@@ -97,11 +99,11 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             .as_ref()
             .map(|help| self.eval(help))
             .and_then(|help| self.text(help).map(str::to_owned));
-        for spot in &check.spots {
-            self.underline(spot, &mut problem);
+        for highlight in &check.highlights {
+            self.underline(highlight, &mut problem);
         }
         match &mut problem.labels[..] {
-            [] => return problem.at(self.place(self.frame.holder)),
+            [] => return problem.at(self.place(self.frame.instance)),
             // One entry shows its own value; several are told apart by theirs.
             [only] => only.text.clear(),
             _ => {}
@@ -114,27 +116,29 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         let pieces = if let Op::Text(pieces) = &message.op { pieces } else { std::slice::from_ref(message) };
         let mut text = String::with_capacity(message.place.span.range().len());
         for piece in pieces {
-            if self.write_piece(&mut text, piece, message) == Err(Value::BLANK) {
+            if self.write_piece(&mut text, piece, message).is_err() {
                 text.push('?');
             }
         }
         text
     }
 
-    fn underline(&mut self, spot: &'a Spot, problem: &mut Problem) {
-        let (SpotTarget::Value(target) | SpotTarget::Group(target, _)) = &spot.target;
-        self.for_each(spot.each.as_ref(), target, |evaluator, _| {
-            let found = evaluator.locate(&spot.target).filter(|_| problem.labels.len() < SPOTS_UNDERLINED);
-            problem.labels.extend(found.map(|(place, text)| Label { place, text }));
+    fn underline(&mut self, highlight: &'a Highlight, problem: &mut Problem) {
+        self.for_each(highlight.each.as_ref(), |evaluator, passed| {
+            if passed.is_err() || problem.labels.len() >= LABELS_KEPT {
+                return;
+            }
+            let found = evaluator.locate(&highlight.target);
+            problem.labels.extend(found.map(|(place, text)| Label::new(place, text)));
         });
     }
 
-    /// The script entry that a spot names, and its value if that is a number.
-    fn locate(&mut self, target: &'a SpotTarget) -> Option<(Place, String)> {
-        let (holder, slot) = match target {
-            SpotTarget::Group(holder, group) => {
-                let holder = self.eval(holder).index(Kind::Holder)?;
-                let Holder { block, creature, scope, .. } = self.holders[holder];
+    /// The script entry that a highlight names, and its value if that is a number.
+    fn locate(&mut self, target: &'a HighlightTarget) -> Option<(Place, String)> {
+        let (instance, slot) = match target {
+            HighlightTarget::Group(instance, group) => {
+                let instance = self.eval(instance).as_instance()?;
+
                 let find = |block: &Block| {
                     block
                         .groups
@@ -142,25 +146,22 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                         .find(|(written, _)| written == group)
                         .map(|(_, span)| block.place(*span))
                 };
-                return Some((
-                    if scope == CREATURE { creature.layers().rev().find_map(find) } else { find(block) }?,
-                    String::new(),
-                ));
+                return Some((self.layers(instance).rev().find_map(find)?, String::new()));
             }
-            SpotTarget::Value(expr) => match &expr.op {
-                Op::Slot(slot) => (self.frame.holder, *slot),
-                Op::SlotOf(holder, slot) => self.address(holder, *slot, None).ok()?,
-                Op::Entry { holder, first, key } => self.address(holder, *first, Some(key)).ok()?,
+            HighlightTarget::Value(expr) => match &expr.op {
+                Op::Slot(slot) => (self.frame.instance, *slot),
+                Op::SlotOf(instance, slot) => self.address(instance, *slot, None).ok()?,
+                Op::Entry { instance, first, key } => self.address(instance, *first, Some(key)).ok()?,
                 _ => {
-                    return self.eval(expr).index(Kind::Holder).map(|part| (self.place(part), String::new()));
+                    return self.eval(expr).as_instance().map(|part| (self.place(part), String::new()));
                 }
             },
         };
-        let value = self.read(holder, slot);
-        if let Some(part) = value.index(Kind::Holder) {
+        let value = self.read(instance, slot);
+        if let Some(part) = value.as_instance() {
             return Some((self.place(part), String::new()));
         }
-        let (block, given) = self.given(holder, slot)?;
+        let (block, given) = self.given(instance, slot)?;
         Some((
             block.place(given.span),
             value.as_number().map(|number| number.to_string()).unwrap_or_default(),

@@ -3,8 +3,8 @@
 use super::documents::Cursor;
 use super::hover::summary;
 use super::positions::range;
-use crate::analysis::vocabulary::{Meaning, Term};
-use crate::rulebook::{Game, Role};
+use crate::analysis::vocabulary::Term;
+use crate::rulebook::{Game, Role, Symbol};
 use lsp_types::{CompletionItem, CompletionItemKind as Kind, Documentation, TextEdit};
 use rustc_hash::FxHashSet;
 
@@ -13,12 +13,12 @@ pub fn items(cursor: &Cursor) -> Vec<CompletionItem> {
     let rest = word.source.text()[word.span.end as usize..].trim_start_matches([' ', '\t']);
     let (has_sequel, replaced) = (rest.starts_with([':', '{', '"']), range(word));
     let item = |(index, term): (usize, &Term)| {
-        let doc = cursor.game.map(|game| term.meaning.doc(game)).filter(|doc| !doc.is_empty());
+        let doc = cursor.game.map(|game| term.symbol.doc(game)).filter(|doc| !doc.is_empty());
         let text = [&*term.name, if has_sequel { "" } else { term.sequel }].concat();
         CompletionItem {
             label: term.name.clone(),
-            kind: Some(kind(cursor.game, &term.meaning)),
-            detail: cursor.game.and_then(|game| summary(game, &term.meaning)),
+            kind: Some(kind(cursor.game, &term.symbol)),
+            detail: cursor.game.and_then(|game| summary(game, &term.symbol)),
             documentation: doc.map(|doc| Documentation::String(doc.to_owned())),
             // Rows stay in the order of their table.
             sort_text: Some(format!("{index:07}")),
@@ -30,23 +30,23 @@ pub fn items(cursor: &Cursor) -> Vec<CompletionItem> {
     terms.enumerate().map(item).collect()
 }
 
-fn kind(game: Option<&Game>, meaning: &Meaning) -> Kind {
-    match meaning {
-        Meaning::Definition(named) => match game.map(|game| &game.definitions[named.definition].role) {
+fn kind(game: Option<&Game>, symbol: &Symbol) -> Kind {
+    match symbol {
+        Symbol::Definition(named) => match game.map(|game| &game.definitions[named.definition].role) {
             Some(Role::Function(_)) => Kind::FUNCTION,
             Some(Role::Input { .. }) => Kind::PROPERTY,
             _ => Kind::VARIABLE,
         },
-        Meaning::Key(..) | Meaning::Column(..) => Kind::FIELD,
-        Meaning::Part(_) => Kind::STRUCT,
-        Meaning::Table(_) => Kind::ENUM,
-        Meaning::Row(_) => Kind::ENUM_MEMBER,
-        Meaning::Ruling(_) => Kind::CONSTANT,
-        Meaning::Check(_) => Kind::EVENT,
-        Meaning::Declared(_) => Kind::CLASS,
-        Meaning::Local(_) => Kind::VARIABLE,
-        Meaning::File(_) => Kind::FILE,
-        Meaning::Function => Kind::FUNCTION,
-        Meaning::Word => Kind::KEYWORD,
+        Symbol::Key(..) | Symbol::Column(..) => Kind::FIELD,
+        Symbol::Part(_) => Kind::STRUCT,
+        Symbol::Table(_) => Kind::ENUM,
+        Symbol::Row(_) => Kind::ENUM_MEMBER,
+        Symbol::Ruling(_) => Kind::CONSTANT,
+        Symbol::Check(_) => Kind::EVENT,
+        Symbol::Declared(_) => Kind::CLASS,
+        Symbol::Local(_) => Kind::VARIABLE,
+        Symbol::File(_) => Kind::FILE,
+        Symbol::Function(_) => Kind::FUNCTION,
+        Symbol::Word => Kind::KEYWORD,
     }
 }

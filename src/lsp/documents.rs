@@ -69,17 +69,17 @@ impl Documents {
     pub fn cursor(&self, at: &TextDocumentPositionParams) -> Option<Cursor<'_>> {
         let ((path, source), project) = (self.document(&at.text_document.uri)?, self.project());
         let (offset, game) = (offset(&source, at.position), self.workspace.last_sound_game_at(&path));
-        let shelf = &project.scripts.shelf;
+        let script_set = &project.scripts.script_set;
         let own = project.script_at(&path);
         let scripts =
-            own.into_iter().flat_map(|own| [own].into_iter().chain(shelf.imports[own].iter().copied()));
+            own.into_iter().flat_map(|own| [own].into_iter().chain(script_set.imports[own].iter().copied()));
         let beside = project.files.list(folder_of(&path)).unwrap_or_default();
         let neighbours =
             beside.iter().map(|it| &it.name).filter(|name| is_script(name) && !path.ends_with(name));
         let surroundings = Surroundings {
             source: &source,
             game,
-            scripts: scripts.map(|script| &*shelf.scripts[script]).collect(),
+            scripts: scripts.map(|script| &*script_set.scripts[script]).collect(),
             games: project.games_for(&path),
             neighbours: neighbours.cloned().collect(),
         };

@@ -3,13 +3,12 @@
 use super::documents::{Cursor, Documents};
 use super::positions::range;
 use crate::analysis::explain::{Explanation, Traced};
-use crate::analysis::vocabulary::Meaning;
 use crate::creature::{Bestiary, Choices};
-use crate::eval::HolderId;
+use crate::eval::{InstanceId, ROOT};
 use crate::project::is_script;
 use crate::report::explain::{Detail, write_text};
 use crate::report::{Palette, text};
-use crate::rulebook::{Game, Named, Role, RowId, ScopeId, Type};
+use crate::rulebook::{CellId, Game, Named, Role, RowId, ScopeId, SlotId, Symbol, TableId, Type};
 use crate::source::{Source, Span, printable};
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
 use std::sync::Arc;
@@ -21,12 +20,12 @@ const EXAMPLES_TRIED: usize = 200;
 pub fn hover(documents: &Documents, cursor: &Cursor, is_markdown: bool) -> Option<Hover> {
     let (game, term, choices) = (cursor.game?, cursor.vocabulary.written(cursor.game)?, Choices::default());
     let view = View { game, cursor, bestiary: documents.project().bestiary(&choices) };
-    let heading = summary(game, &term.meaning).map(|summary| format!("{}: {summary}", term.name));
+    let heading = summary(game, &term.symbol).map(|summary| format!("{}: {summary}", term.name));
     let kind = if is_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText };
     let code = if is_markdown { fenced } else { shortened };
     let prose = if is_markdown { escaped } else { shortened };
-    let mut paragraphs = vec![code(&heading.unwrap_or_default()), prose(term.meaning.doc(game))];
-    paragraphs.extend(view.details(&term.meaning).iter().map(|detail| code(detail)));
+    let mut paragraphs = vec![code(&heading.unwrap_or_default()), prose(term.symbol.doc(game))];
+    paragraphs.extend(view.details(&term.symbol).iter().map(|detail| code(detail)));
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     let contents = MarkupContent { kind, value: paragraphs.join("\n\n") };
     (!paragraphs.is_empty()).then(|| Hover {
@@ -36,14 +35,14 @@ pub fn hover(documents: &Documents, cursor: &Cursor, is_markdown: bool) -> Optio
 }
 
 /// What kind of thing it is, in a few words.
-pub fn summary(game: &Game, meaning: &Meaning) -> Option<String> {
+pub fn summary(game: &Game, symbol: &Symbol) -> Option<String> {
     let tables = &game.tables;
-    let typed = |what: &str, kind: Type, keys: Option<usize>| {
+    let typed = |what: &str, ty: Type, keys: Option<TableId>| {
         let each = keys.map(|keys| format!(" for each of the {}", tables.tables[keys].name));
-        format!("{what}, {}{}", kind.describe(game), each.unwrap_or_default())
+        format!("{what}, {}{}", ty.describe(game), each.unwrap_or_default())
     };
-    Some(match *meaning {
-        Meaning::Definition(Named { definition, position }) => {
+    Some(match *symbol {
+        Symbol::Definition(Named { definition, position }) => {
             let definition = &game.definitions[definition];
             let what = match definition.role {
                 Role::Input { optional: true } => "optional input",
@@ -52,17 +51,18 @@ pub fn summary(game: &Game, meaning: &Meaning) -> Option<String> {
                 Role::Stat => "stat",
                 Role::Function(_) => "function",
             };
-            typed(what, definition.kind, definition.keys.filter(|_| position.is_none()))
+            typed(what, definition.ty, definition.keys.filter(|_| position.is_none()))
         }
-        Meaning::Column(table, column) => {
+        Symbol::Column(table, column) => {
             let column = &tables.tables[table].columns[column];
-            typed("column", column.kind, column.keys)
+            typed("column", column.ty, column.keys)
         }
-        Meaning::Row(row) | Meaning::Key(_, row) => Type::Row(tables.rows[row].table).describe(game),
-        Meaning::Part(_) => "part".to_owned(),
-        Meaning::Table(_) => "table".to_owned(),
-        Meaning::Ruling(ruling) => format!("ruling, now {}", tables.figure(game.rulings[ruling].answer)?),
-        Meaning::Check(check) => game.checks[check].severity.word().to_owned(),
+        Symbol::Row(row) | Symbol::Key(_, row) => Type::Row(tables.rows[row].table).describe(game),
+        Symbol::Function(_) => "function".to_owned(),
+        Symbol::Part(_) => "part".to_owned(),
+        Symbol::Table(_) => "table".to_owned(),
+        Symbol::Ruling(ruling) => format!("ruling, now {}", tables.figure(game.rulings[ruling].answer)?),
+        Symbol::Check(check) => game.checks[check].severity.word().to_owned(),
         _ => return None,
     })
 }
@@ -74,34 +74,34 @@ struct View<'a> {
 }
 
 impl View<'_> {
-    fn details(&self, meaning: &Meaning) -> Vec<String> {
+    fn details(&self, symbol: &Symbol) -> Vec<String> {
         let (game, tables) = (self.game, &self.game.tables);
-        let details = match *meaning {
-            Meaning::Definition(Named { definition, position }) => {
+        let details = match *symbol {
+            Symbol::Definition(Named { definition, position }) => {
                 let definition = &game.definitions[definition];
                 let has_slot = !matches!(definition.role, Role::Function(_))
                     && (definition.keys.is_none() || position.is_some());
                 let slot = definition.slot + position.unwrap_or(0);
-                let value = has_slot.then(|| self.explain(definition.scope, slot, meaning)).flatten();
+                let value = has_slot.then(|| self.explain(definition.scope, slot, symbol)).flatten();
                 vec![value.or_else(|| Some(definition.place.text().to_owned()))]
             }
             // What is bought in a group most often ends up in a stat of the same name.
-            Meaning::Key(group, row) => {
+            Symbol::Key(group, row) => {
                 let (group, key) = (&game.definitions[group], &tables.rows[row]);
                 let stat = game.scopes[group.scope].stat(&key.name);
                 let slot = stat.map_or(group.slot + key.position, |stat| stat.slot);
-                vec![Some(self.cells(row)), self.explain(group.scope, slot, meaning)]
+                vec![Some(self.cells(row)), self.explain(group.scope, slot, symbol)]
             }
-            Meaning::Row(row) => vec![Some(self.cells(row))],
-            Meaning::Part(part) => vec![self.with_holder(part, |evaluator, holder| {
-                let part = evaluator.part(game, holder);
+            Symbol::Row(row) => vec![Some(self.cells(row))],
+            Symbol::Part(part) => vec![self.with_instance(part, |evaluator, instance| {
+                let part = evaluator.part(game, instance);
                 let stats = part.stats.iter().map(|stat| format!("\n  {} = {}", stat.key, stat.figure));
                 printable(&part.name).into_owned() + &stats.collect::<String>()
             })],
-            Meaning::Table(table) => vec![Some(tables.tables[table].place.text().to_owned())],
-            Meaning::Check(check) => vec![Some(game.checks[check].place.text().to_owned())],
-            Meaning::Ruling(ruling) => vec![Some(textwrap::fill(&game.rulings[ruling].reason, 80))],
-            Meaning::Declared(ref place) => {
+            Symbol::Table(table) => vec![Some(tables.tables[table].place.text().to_owned())],
+            Symbol::Check(check) => vec![Some(game.checks[check].place.text().to_owned())],
+            Symbol::Ruling(ruling) => vec![Some(textwrap::fill(&game.rulings[ruling].reason, 80))],
+            Symbol::Declared(ref place) => {
                 let named = self.members().find(|&member| {
                     let declared = self.bestiary.declared(member);
                     Arc::ptr_eq(declared.entry.source(), &place.source) && declared.name_span() == place.span
@@ -116,29 +116,29 @@ impl View<'_> {
     /// The cells that a row fills, as they are written.
     fn cells(&self, row: RowId) -> String {
         let tables = &self.game.tables;
-        let cell = |cell: usize| {
+        let cell = |cell: CellId| {
             let written = tables.cell_places[cell].as_ref()?.text();
             let (_, column, key) = tables.locate(cell);
             let key = key.map(|key| format!(".{}", tables.rows[key].name)).unwrap_or_default();
             let value = tables.figure(tables.cells[cell]).map_or(written.to_owned(), |it| it.to_string());
             Some(format!("{}{key}: {value}\n", column.name))
         };
-        tables.cells_of(row).filter_map(cell).collect()
+        tables.cells_of(row).iter().filter_map(cell).collect()
     }
 
     fn stat_block(&self, member: usize) -> Option<String> {
-        let (sheet, block) = self.bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
+        let (sheet, block) = self.bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
         let mut out = String::new();
         text::write_stat_block(&mut out, &sheet, &block?, Palette::PLAIN);
         Some(out)
     }
 
-    fn explain(&self, scope: ScopeId, slot: usize, meaning: &Meaning) -> Option<String> {
-        self.with_holder(scope, |evaluator, holder| {
-            let mut out = format!("{}\n", evaluator.holders[0].block.name);
-            let mut explanation = Explanation::of_slot(evaluator, holder, slot);
+    fn explain(&self, scope: ScopeId, slot: SlotId, symbol: &Symbol) -> Option<String> {
+        self.with_instance(scope, |evaluator, instance| {
+            let mut out = format!("{}\n", evaluator.instances[ROOT].block.name);
+            let mut explanation = Explanation::of_slot(evaluator, instance, slot);
             // The hover opens with it already.
-            if explanation.root().doc == meaning.doc(self.game) {
+            if explanation.root().doc == symbol.doc(self.game) {
                 explanation.reasons[0].doc.clear();
             }
             write_text(&mut out, &explanation, Detail::SHORT, Palette::PLAIN);
@@ -147,7 +147,11 @@ impl View<'_> {
     }
 
     /// Asks about the creature or part at the cursor. In the rules, the first open creature is the example.
-    fn with_holder(&self, scope: ScopeId, ask: impl Fn(&mut Traced, HolderId) -> String) -> Option<String> {
+    fn with_instance(
+        &self,
+        scope: ScopeId,
+        ask: impl Fn(&mut Traced, InstanceId) -> String,
+    ) -> Option<String> {
         let word = &self.cursor.vocabulary.word;
         let is_in_script = is_script(&self.cursor.path);
         let is_here = |source: &Arc<Source>, span: Span| {
@@ -160,10 +164,10 @@ impl View<'_> {
         members.take(EXAMPLES_TRIED).find_map(|member| {
             let creature = self.bestiary.creature(member).ok()?;
             let mut evaluator = Traced::run(&creature);
-            let holder = evaluator.holders.iter().position(|holder| {
-                holder.scope == scope && is_here(holder.block.source, holder.block.whole)
+            let instance = evaluator.instances.position(|instance| {
+                instance.scope == scope && is_here(instance.block.source, instance.block.whole)
             })?;
-            Some(ask(&mut evaluator, holder))
+            Some(ask(&mut evaluator, instance))
         })
     }
 

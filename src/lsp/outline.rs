@@ -56,7 +56,7 @@ fn symbols(documents: &Documents, uri: &Url) -> Option<Vec<DocumentSymbol>> {
     let ((path, source), project) = (documents.document(uri)?, documents.project());
     Some(match Language::of(&path) {
         Some(Language::Script) => {
-            let script = &project.scripts.shelf.scripts[project.script_at(&path)?];
+            let script = &project.scripts.script_set.scripts[project.script_at(&path)?];
             (0..script.len()).map(|index| creature(script.declared(index))).collect()
         }
         Some(Language::Rules) => Declaration::parse_all(&source).0.iter().map(declaration).collect(),

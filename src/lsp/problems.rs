@@ -98,7 +98,7 @@ fn find(documents: &Documents) -> BTreeMap<PathBuf, Vec<Problem>> {
     let fatal = || bestiary.problems.iter().filter(|problem| problem.is_fatal());
     let mut found: BTreeMap<PathBuf, Vec<Problem>> = BTreeMap::new();
     for path in documents.open.keys() {
-        let script = project.script_at(path).map(|script| &project.scripts.shelf.scripts[script]);
+        let script = project.script_at(path).map(|script| &project.scripts.script_set.scripts[script]);
         let of_game = fatal().filter(|problem| project.is_about_game_at(path, problem));
         let is_unplaced = |problem: &&Problem| problem.place().is_none();
         found.entry(path.clone()).or_default().extend(match script {
@@ -160,7 +160,7 @@ fn anchor(mut problem: Problem, creature: Declared) -> Vec<Problem> {
     }
     let label = match inside {
         Some(index) => problem.labels.remove(index),
-        None => Label { place: creature.place(), text: String::new() },
+        None => Label::new(creature.place(), String::new()),
     };
     let is_in_script = problem.place().is_some_and(|place| is_script(place.file()));
     let in_parent = (is_in_script && problem.is_fatal()).then(|| problem.clone());

@@ -135,7 +135,7 @@ impl Server {
 
     fn definition(&self, at: &TextDocumentPositionParams) -> Option<Location> {
         let cursor = self.documents.cursor(at)?;
-        let place = cursor.vocabulary.written(cursor.game)?.meaning.place(cursor.game)?;
+        let place = cursor.vocabulary.written(cursor.game)?.symbol.place(cursor.game)?;
         self.documents.location(&place.first_line())
     }
 

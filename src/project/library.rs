@@ -1,7 +1,7 @@
 //! The short way in for other programs: a game, a script, and the sheets.
 
 use super::{Games, Location, RuleOptions};
-use crate::creature::{Bestiary, Choices, Script, Shelf};
+use crate::creature::{Bestiary, Choices, Script, ScriptSet};
 use crate::diagnostic::{Code, Problems, quote};
 use crate::eval::Sheet;
 use crate::files::{Disk, absolute, built_in};
@@ -42,8 +42,8 @@ impl Game {
         script.problems.extend(script.imports.iter().map(|import| {
             Code::File.says("a script in memory cannot import files").at(import.place.clone())
         }));
-        let (shelf, choices) = (Shelf::of(script), Choices::default());
-        let bestiary = Bestiary::new(&shelf, &[Some(self)], &[Some(0)], &choices);
+        let (script_set, choices) = (ScriptSet::of(script), Choices::default());
+        let bestiary = Bestiary::new(&script_set, &[Some(self)], &[Some(0)], &choices);
         if !bestiary.problems.is_empty() {
             return Err(Problems(bestiary.problems));
         }

@@ -83,7 +83,7 @@ impl Project {
 
     /// The text that was read from a path, if it is a script's or a game's.
     pub fn text_at(&self, path: &Path) -> Option<&Arc<Source>> {
-        let of_scripts = self.scripts.shelf.scripts.iter().map(|script| &script.source);
+        let of_scripts = self.scripts.script_set.scripts.iter().map(|script| &script.source);
         let folders = self.games.loaded.iter().flat_map(LoadedGame::texts);
         let of_games = folders.flat_map(|folder| &folder.files).map(|(_, source)| source);
         let path = absolute(path);

@@ -63,7 +63,7 @@ impl Project {
     /// Its problems include those of the files and the games.
     pub fn bestiary<'s>(&'s self, choices: &'s Choices) -> Bestiary<'s> {
         let games: Vec<_> = self.games.loaded.iter().map(|loaded| loaded.game.as_deref()).collect();
-        let mut bestiary = Bestiary::new(&self.scripts.shelf, &games, &self.games.of_script, choices);
+        let mut bestiary = Bestiary::new(&self.scripts.script_set, &games, &self.games.of_script, choices);
         bestiary.problems.splice(0..0, self.scripts.problems.iter().chain(&self.games.problems).cloned());
         bestiary
     }

@@ -1,6 +1,6 @@
 //! Finds scripts, and those that they import.
 
-use crate::creature::{Script, Shelf};
+use crate::creature::{Script, ScriptSet};
 use crate::diagnostic::{Code, Problem, Severity};
 use crate::files::{EntryKind, FileId, Files, file_name, folder_of, is_same_text, shown, tidy, walk};
 use crate::limits;
@@ -17,8 +17,8 @@ const WORTH_THREADS: usize = 8;
 /// Parsed scripts. They can be bound to any version of the rules.
 #[derive(Default)]
 pub struct Scripts {
-    pub shelf: Shelf,
-    /// One for each script on the shelf.
+    pub script_set: ScriptSet,
+    /// One for each script on the script_set.
     pub paths: Vec<PathBuf>,
     /// The games that were found among the paths, which are checked even if no script uses them.
     pub game_folders: Vec<PathBuf>,
@@ -42,7 +42,7 @@ impl Scripts {
     /// The scripts at these paths, or under them.
     pub fn read(files: &dyn Files, paths: &[PathBuf], earlier: Option<&Self>) -> Self {
         let earlier =
-            earlier.iter().flat_map(|it| it.paths.iter().map(PathBuf::as_path).zip(&it.shelf.scripts));
+            earlier.iter().flat_map(|it| it.paths.iter().map(PathBuf::as_path).zip(&it.script_set.scripts));
         let mut reader = Reader {
             files,
             earlier: earlier.collect(),
@@ -57,7 +57,7 @@ impl Scripts {
 
     /// Those that were named or found, and not only imported.
     pub fn asked_for(&self) -> impl Iterator<Item = (&Path, &Script)> {
-        let scripts = self.paths.iter().zip(&self.shelf.scripts).take(self.shelf.asked_for);
+        let scripts = self.paths.iter().zip(&self.script_set.scripts).take(self.script_set.asked_for);
         scripts.map(|(path, script)| (path.as_path(), &**script))
     }
 
@@ -136,7 +136,7 @@ impl Reader<'_> {
                 Err(problem) => self.scripts.problems.push(problem),
             }
         }
-        self.scripts.shelf.asked_for = self.scripts.paths.len();
+        self.scripts.script_set.asked_for = self.scripts.paths.len();
     }
 
     fn read(&self, path: &Path) -> Result<Arc<Script>, Problem> {
@@ -151,13 +151,15 @@ impl Reader<'_> {
         let index = self.scripts.paths.len();
         self.indices.insert(id, index);
         self.scripts.paths.push(path);
-        self.scripts.shelf.scripts.push(script);
+        self.scripts.script_set.scripts.push(script);
         index
     }
 
     fn read_imports(&mut self) {
-        while let Some(script) = self.scripts.shelf.scripts.get(self.scripts.shelf.imports.len()).cloned() {
-            let folder = folder_of(&self.scripts.paths[self.scripts.shelf.imports.len()]).to_owned();
+        while let Some(script) =
+            self.scripts.script_set.scripts.get(self.scripts.script_set.imports.len()).cloned()
+        {
+            let folder = folder_of(&self.scripts.paths[self.scripts.script_set.imports.len()]).to_owned();
             let mut imported = Vec::new();
             for import in &script.imports {
                 // Scripts travel between systems, so either slash separates folders.
@@ -170,7 +172,7 @@ impl Reader<'_> {
             }
             imported.sort_unstable();
             imported.dedup();
-            self.scripts.shelf.imports.push(imported);
+            self.scripts.script_set.imports.push(imported);
         }
     }
 

@@ -127,6 +127,16 @@ impl Serialize for Problems<'_> {
             line: Option<usize>,
             #[serde(skip_serializing_if = "Option::is_none")]
             column: Option<usize>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            part: Option<&'a str>,
+            /// Where the creature's own script leads to a problem whose first place is elsewhere.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            script: Option<Line<'a>>,
+        }
+        #[derive(serde::Serialize)]
+        struct Line<'a> {
+            file: &'a str,
+            line: usize,
         }
         to.collect_seq(self.0.iter().map(|problem| Shape {
             code: &problem.code,
@@ -137,6 +147,8 @@ impl Serialize for Problems<'_> {
             file: problem.place().map(Place::file),
             line: problem.place().map(Place::line),
             column: problem.place().map(Place::column),
+            part: problem.part(),
+            script: problem.reached_from().map(|place| Line { file: place.file(), line: place.line() }),
         }))
     }
 }

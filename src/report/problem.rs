@@ -47,7 +47,7 @@ pub fn write_problem(out: &mut String, problem: &Problem, subject: Option<&str>,
 
 /// A file and line, or the option that gave a value.
 pub fn place_words(place: &Place) -> String {
-    if place.file().starts_with("--") { place.file().to_owned() } else { place.to_string() }
+    if place.source.is_argument() { place.file().to_owned() } else { place.to_string() }
 }
 
 #[derive(Debug)]

@@ -1,54 +1,56 @@
-//! A compiled formula.
+//! A compiled formula: a typed tree in which every name is an id.
 
-use super::{DefinitionId, ScopeId, Type};
+use super::{Builtin, CheckId, DefinitionId, RulingId, ScopeId, SlotId, Type};
 use crate::source::Place;
 use crate::value::{Arithmetic, Comparison, Value};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub op: Op,
+    pub ty: Type,
     pub place: Place,
 }
 
-/// A holder is a creature, a part or a matchup. Each has a slot for every input, let and stat.
+/// An instance is a creature, a part or a matchup. Each has a slot for every input, let and stat.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Op {
     Constant(Value),
-    /// A slot of the current holder.
-    Slot(usize),
+    /// A slot of the current instance.
+    Slot(SlotId),
     /// A function's parameter or a loop's item, counted from the outermost.
     Local(usize),
-    Ruling(usize),
-    /// The holder so many levels out from the current one.
-    Holder(usize),
-    SlotOf(Box<Expr>, usize),
+    Ruling(RulingId),
+    /// The current instance.
+    This,
+    /// The nearest instance of this scope that the current one stands in.
+    Enclosing(ScopeId),
+    SlotOf(Box<Expr>, SlotId),
     /// One row's slot, in a group of slots that starts at `first`.
     Entry {
-        holder: Box<Expr>,
-        first: usize,
+        instance: Box<Expr>,
+        first: SlotId,
         key: Box<Expr>,
     },
-    /// A row's cell. A column with a cell for each row of another table has a key.
+    /// A row's cell, so many cells along. A column with a cell for each row of another table has a key.
     Cell {
         row: Box<Expr>,
         offset: usize,
         key: Option<Box<Expr>>,
     },
-    /// In quick forms only: a cell's formula, copied to where the cell is read, with its column's type.
-    Settled(Type, Box<Expr>),
     FindRow {
         rows: Box<Expr>,
         key: Box<Expr>,
     },
     /// The first part of a kind, or the first with this row or name.
     FindPart {
-        holder: Box<Expr>,
+        instance: Box<Expr>,
         scope: ScopeId,
         key: Option<Box<Expr>>,
     },
     /// The first part of the current kind for which the formula has the same value, if it is an earlier one.
     EarlierWithSame(Box<Expr>),
+    Property(Property, Box<Expr>),
     Words(Box<str>),
     Text(Vec<Expr>),
     /// The terms, each with whether it is subtracted.
@@ -60,27 +62,42 @@ pub enum Op {
     /// The condition, and the two branches.
     If(Box<[Expr; 3]>),
     Otherwise(Box<[Expr; 2]>),
+    /// In a layout: a value, or a blank if it is left out for a problem that is reported.
+    UnlessLeftOut(Box<Expr>),
     /// Raises a check. The formulas give the locals that its message may read.
-    Raise(usize, Vec<Expr>),
+    Raise(CheckId, Vec<Expr>),
     Fold(Fold, Items),
     Builtin(Builtin, Vec<Expr>),
     Call {
         function: DefinitionId,
-        holder: Box<Expr>,
+        instance: Box<Expr>,
         arguments: Vec<Expr>,
     },
+}
+
+/// What an instance or a row has without being declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Property {
+    Name,
+    /// Whether a part is one that every creature starts with.
+    Starting,
+    /// The number that names a row.
+    RowNumber,
 }
 
 /// Ways to make one value from many.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fold {
     Sum,
+    /// How many values are yes, or are given and are no flag.
+    Count,
     Product,
     Any,
     All,
     Min,
     Max,
     First,
+    /// With what stands between the items.
     Join(Box<str>),
 }
 
@@ -90,44 +107,95 @@ pub enum Items {
     Each(Box<Loop>, Box<Expr>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Builtin {
-    RoundDown,
-    RoundUp,
-    Round,
-    Abs,
-    Mod,
-    Average,
-    Dice,
-    Signed,
-    Percent,
-    Plural,
-    /// The name of a holder.
-    Name,
-    /// Whether a part is one that every creature starts with.
-    Starting,
-    /// The number that names a row.
-    RowNumber,
-}
-
 /// Gives a new local each item that passes the filter.
 #[derive(Clone, Debug)]
 pub struct Loop {
-    pub over: Over,
+    pub over: Collection,
     pub filter: Option<Expr>,
+    /// A further `for each`, which runs in each turn of this one.
+    pub inner: Option<Box<Loop>>,
+    /// The steps that each turn counts towards the limit. A short loop over a table counts none, as it
+    /// is part of the size of the formula around it. Only such a loop may be unrolled.
+    pub cost: usize,
 }
 
 #[derive(Clone, Debug)]
-pub enum Over {
+pub enum Collection {
     Rows(Expr),
+    /// An instance's parts of one kind.
     Parts(Expr, ScopeId),
+    /// The whole numbers from the first to the last.
     Range(Expr, Expr),
 }
 
+/// Declares a pair of walks, over shared and over mutable trees, from one list of each node's children.
+macro_rules! define_walk {
+    ($visit:ident, $iter:ident $(, $mutable:tt)?) => {
+        impl Expr {
+            /// Calls `visit` on each formula that stands directly inside this one.
+            pub fn $visit<'e>(&'e $($mutable)? self, visit: &mut dyn FnMut(&'e $($mutable)? Self)) {
+                match &$($mutable)? self.op {
+                    Op::Constant(_) | Op::Slot(_) | Op::Local(_) | Op::Ruling(_) => {}
+                    Op::This | Op::Enclosing(_) | Op::Words(_) => {}
+                    Op::SlotOf(only, _) | Op::Property(_, only) | Op::EarlierWithSame(only) => visit(only),
+                    Op::Not(only) | Op::IsGiven(only) | Op::UnlessLeftOut(only) => visit(only),
+                    Op::Entry { instance: first, key, .. } | Op::FindRow { rows: first, key } => {
+                        visit(first);
+                        visit(key);
+                    }
+                    Op::Cell { row: first, key, .. } | Op::FindPart { instance: first, key, .. } => {
+                        visit(first);
+                        key.$iter().for_each(|key| visit(key));
+                    }
+                    Op::Sum(terms) => terms.$iter().for_each(|(_, term)| visit(term)),
+                    Op::Arithmetic(_, both) | Op::Compare(_, both) | Op::Otherwise(both) => {
+                        both.$iter().for_each(visit)
+                    }
+                    Op::If(parts) => parts.$iter().for_each(visit),
+                    Op::Text(all) | Op::Raise(_, all) | Op::Builtin(_, all) => all.$iter().for_each(visit),
+                    Op::Fold(_, Items::Listed(all)) => all.$iter().for_each(visit),
+                    Op::Fold(_, Items::Each(each, body)) => {
+                        each.$visit(visit);
+                        visit(body);
+                    }
+                    Op::Call { instance, arguments, .. } => {
+                        visit(instance);
+                        arguments.$iter().for_each(visit);
+                    }
+                }
+            }
+        }
+
+        impl Loop {
+            /// Calls `visit` on what the loop goes over and on its filter, and then on those of its inner loop.
+            pub fn $visit<'e>(&'e $($mutable)? self, visit: &mut dyn FnMut(&'e $($mutable)? Expr)) {
+                match &$($mutable)? self.over {
+                    Collection::Rows(source) | Collection::Parts(source, _) => visit(source),
+                    Collection::Range(first, last) => {
+                        visit(first);
+                        visit(last);
+                    }
+                }
+                self.filter.$iter().for_each(&mut *visit);
+                self.inner.$iter().for_each(|inner| inner.$visit(visit));
+            }
+        }
+    };
+}
+
+define_walk!(for_each_child, iter);
+define_walk!(for_each_child_mut, iter_mut, mut);
+
 impl Loop {
+    /// A loop that takes every item.
+    pub fn over(over: Collection) -> Self {
+        Self { over, filter: None, inner: None, cost: 1 }
+    }
+
     /// The formula after `in`.
     pub fn source(&self) -> &Expr {
-        let (Over::Rows(source) | Over::Parts(source, _) | Over::Range(source, _)) = &self.over;
+        let (Collection::Rows(source) | Collection::Parts(source, _) | Collection::Range(source, _)) =
+            &self.over;
         source
     }
 }
@@ -137,8 +205,14 @@ impl Expr {
         if let Op::Constant(value) = self.op { Some(value) } else { None }
     }
 
-    /// Another formula for the same stretch of text.
+    /// Another formula of the same type, for the same stretch of text.
     pub fn with(&self, op: Op) -> Self {
-        Self { op, place: self.place.clone() }
+        Self { op, ty: self.ty, place: self.place.clone() }
+    }
+
+    /// Calls `visit` on this formula, and then on all that is inside it.
+    pub fn walk<'e>(&'e self, visit: &mut dyn FnMut(&'e Self)) {
+        visit(self);
+        self.for_each_child(&mut |child| child.walk(visit));
     }
 }

@@ -1,10 +1,14 @@
 //! A compiled game.
 
 use super::declare::{fill_pattern, stat_key};
-use super::{Definition, DefinitionId, Expr, Layout, Loop, Ruling, Scope, ScopeId, Tables};
+use super::{
+    CheckId, Definition, DefinitionId, Expr, Layout, Loop, Named, Optimised, Reference, Ruling, RulingId,
+    Scope, ScopeId, SlotId, StatId, Tables,
+};
 use crate::diagnostic::Severity;
 use crate::source::{NameMap, Place, same_name};
 use crate::syntax::script::Piece;
+use index_vec::IndexVec;
 
 /// A game's rules, checked and ready to evaluate creatures.
 #[derive(Debug, Default)]
@@ -17,19 +21,24 @@ pub struct Game {
     /// The attribution that its licence asks for.
     pub(crate) credit: String,
     pub(crate) tables: Tables,
-    pub(crate) rulings: Vec<Ruling>,
-    pub(crate) ruling_names: NameMap<usize>,
+    pub(crate) rulings: IndexVec<RulingId, Ruling>,
+    pub(crate) ruling_names: NameMap<RulingId>,
     /// The creature first, then parts and the matchup.
-    pub(crate) scopes: Vec<Scope>,
-    pub(crate) definitions: Vec<Definition>,
-    pub(crate) checks: Vec<Check>,
+    pub(crate) scopes: IndexVec<ScopeId, Scope>,
+    pub(crate) definitions: IndexVec<DefinitionId, Definition>,
+    pub(crate) checks: IndexVec<CheckId, Check>,
     /// The codes of checks that house rules switch off. A waiver may still name them.
     pub(crate) retired_codes: Vec<String>,
+    /// A check of each code.
+    pub(crate) check_codes: NameMap<CheckId>,
     /// The script entries that every creature starts with, the published game's first.
     pub(crate) beginning: Vec<Piece>,
     pub(crate) layout: Layout,
     pub(crate) matchup: Option<Matchup>,
     pub(crate) price_lists: Vec<PriceList>,
+    /// Every name in its rules files and in the formulas of its cells.
+    pub(crate) references: Vec<Reference>,
+    pub(crate) optimised: Optimised,
 }
 
 /// An error or a warning of the game's own.
@@ -41,7 +50,7 @@ pub struct Check {
     pub each: Option<Loop>,
     /// A check that follows `otherwise` has none. It stops a value, so it cannot be waived.
     pub condition: Option<Expr>,
-    pub spots: Vec<Spot>,
+    pub highlights: Vec<Highlight>,
     pub message: Expr,
     pub help: Option<Expr>,
     pub doc: String,
@@ -50,16 +59,16 @@ pub struct Check {
 
 /// Script entries to underline.
 #[derive(Debug)]
-pub struct Spot {
-    pub target: SpotTarget,
+pub struct Highlight {
+    pub target: HighlightTarget,
     pub each: Option<Loop>,
 }
 
 #[derive(Debug)]
-pub enum SpotTarget {
+pub enum HighlightTarget {
     /// An input, one key of a group, or a part.
     Value(Expr),
-    /// A whole group of this holder.
+    /// A whole group of this instance.
     Group(Expr, DefinitionId),
 }
 
@@ -73,13 +82,16 @@ pub struct Matchup {
     pub key: String,
 }
 
+impl Matchup {
+    pub const ITEM: SlotId = SlotId::from_raw_unchecked(2);
+}
+
 /// Asks the game's reference to price every legal form of a part.
 #[derive(Debug)]
 pub struct PriceList {
     pub title: String,
     pub part: ScopeId,
-    /// Indices into the part's stats.
-    pub stats: Vec<usize>,
+    pub stats: Vec<StatId>,
     pub doc: String,
 }
 
@@ -104,8 +116,20 @@ impl Game {
         self.lineage.iter().any(|ancestor| same_name(ancestor, name))
     }
 
+    /// The input, let or stat that a slot belongs to.
+    pub(crate) fn definition_at(&self, scope: ScopeId, slot: SlotId) -> &Definition {
+        &self.definitions[self.scopes[scope].slots[slot].definition]
+    }
+
+    /// What the name of a slot means.
+    pub(crate) fn named_at(&self, scope: ScopeId, slot: SlotId) -> Named {
+        let definition = self.scopes[scope].slots[slot].definition;
+        let Definition { keys, slot: first, .. } = self.definitions[definition];
+        Named { definition, position: keys.map(|_| (slot - first).index()) }
+    }
+
     /// A slot's name in messages: `health`, `spend.Health`.
-    pub(crate) fn slot_name(&self, scope: ScopeId, slot: usize) -> String {
+    pub(crate) fn slot_name(&self, scope: ScopeId, slot: SlotId) -> String {
         let scope = &self.scopes[scope];
         let definition = &self.definitions[scope.slots[slot].definition];
         match scope.slots[slot].row.map(|row| &self.tables.rows[row].name) {

@@ -2,12 +2,11 @@
 
 use super::compile::{Compiler, Local};
 use super::declare::fill_pattern;
-use super::{CREATURE, Expr, Fold, Items, Loop, Named, Op, Over, ScopeId, Type};
+use super::{CREATURE, Collection, Expr, Fold, Items, Loop, Named, Op, ScopeId, Stat, Symbol, Type};
 use crate::diagnostic::{Code, quote};
 use crate::source::{Source, Span, title_case};
 use crate::syntax::formula::{Name, Shape};
 use crate::syntax::rules::{self, Content, Declaration, SectionStyle, Shown};
-use crate::value::{Kind, Value};
 use rustc_hash::FxHashSet;
 
 #[derive(Debug, Default)]
@@ -40,7 +39,7 @@ pub(super) fn compile(compiler: &mut Compiler, declarations: &[&Declaration]) ->
     for declaration in declarations {
         let Some(Content::Layout { title, sections }) = &declaration.content else { continue };
         compiler.move_to(&declaration.place.source);
-        layout.title = title.as_ref().map(|title| compiler.value(title, None).0).or(layout.title);
+        layout.title = title.as_ref().map(|title| compiler.value(title, None)).or(layout.title);
         for written in sections {
             let section = layout.section(&written.title, written.style);
             for line in &written.lines {
@@ -50,7 +49,7 @@ pub(super) fn compile(compiler: &mut Compiler, declarations: &[&Declaration]) ->
                     Shown::Pattern(pattern) => lines.extend(pattern_lines(compiler, pattern, line)),
                     Shown::Formula(formula) => {
                         let (each, mut compiled) = compiler.maybe_within(line.each.as_ref(), |compiler| {
-                            let value = compiler.value(formula, None).0;
+                            let value = compiler.value(formula, None);
                             with_label(compiler, value, line)
                         });
                         if let (Shape::Name(name), None, None) = (&formula.shape, &compiled.label, &each) {
@@ -72,14 +71,31 @@ pub(super) fn compile(compiler: &mut Compiler, declarations: &[&Declaration]) ->
     if let Some((section, position)) = other_stats {
         compiler.move_to(&Source::new("the layout", ""));
         layout.sections[section].lines.splice(position..position, unshown_stats(compiler));
-        for &part in
-            compiler.game.scopes[CREATURE].parts.iter().filter(|part| !compiler.parts_named.contains(part))
-        {
+        let is_named = |part: ScopeId| {
+            compiler.references.iter().any(|it| matches!(it.symbol, Symbol::Part(named) if named == part))
+        };
+        for &part in compiler.game.scopes[CREATURE].parts.iter().filter(|&&part| !is_named(part)) {
             let section = layout.section(&title_case(&compiler.game.scopes[part].name), SectionStyle::List);
             layout.sections[section].lines.push(part_line(compiler, part));
         }
     }
+    let lines = layout.sections.iter_mut().flat_map(|section| &mut section.lines);
+    let shown = lines.flat_map(|line| [Some(&mut line.value), line.label.as_mut()]);
+    shown.chain([layout.title.as_mut()]).flatten().for_each(skip_left_out);
     layout
+}
+
+/// Lets text and `join` take a stat that is left out as a blank, so that a broken creature still has a block.
+fn skip_left_out(expr: &mut Expr) {
+    expr.for_each_child_mut(&mut skip_left_out);
+    let pieces = match &mut expr.op {
+        Op::Text(pieces) | Op::Fold(Fold::Join(_), Items::Listed(pieces)) => &mut pieces[..],
+        Op::Fold(Fold::Join(_), Items::Each(_, body)) => std::slice::from_mut(&mut **body),
+        _ => &mut [],
+    };
+    for piece in pieces.iter_mut().filter(|piece| !matches!(piece.op, Op::Words(_))) {
+        *piece = piece.with(Op::UnlessLeftOut(Box::new(piece.clone())));
+    }
 }
 
 impl Layout {
@@ -92,7 +108,7 @@ impl Layout {
 }
 
 fn with_label(compiler: &mut Compiler, value: Expr, line: &rules::Line) -> Line {
-    let label = line.label.as_ref().map(|label| compiler.value(label, None).0);
+    let label = line.label.as_ref().map(|label| compiler.value(label, None));
     Line {
         value,
         label,
@@ -106,7 +122,9 @@ fn pattern_lines(compiler: &mut Compiler, pattern: &Name, line: &rules::Line) ->
     let game = compiler.game;
     let looped =
         line.each.as_ref().and_then(|each| Some((each, game.tables.names.get(each.collection.as_word()?)?)));
-    let Some((each, table)) = looped.filter(|(each, _)| each.filter.is_none() && each.last.is_none()) else {
+    let Some((each, table)) =
+        looped.filter(|(each, _)| each.filter.is_none() && each.last.is_none() && each.inner.is_none())
+    else {
         let problem = Code::Syntax
             .says("a name with braces needs `for each` over a table")
             .at(compiler.place(pattern.span));
@@ -115,17 +133,17 @@ fn pattern_lines(compiler: &mut Compiler, pattern: &Name, line: &rules::Line) ->
         ));
         return Vec::new();
     };
+    compiler.refer(Symbol::Table(table), each.collection.span);
     let mut lines = Vec::new();
     for &row in game.tables.rows_of(table) {
         let name = fill_pattern(&pattern.text, &game.tables.rows[row].name);
         let Some(stat) = game.scopes[CREATURE].stat(&name) else { continue };
-        compiler.named.extend(game.scopes[CREATURE].names.get(&name));
+        compiler.refer(Symbol::Definition(game.named_at(CREATURE, stat.slot)), pattern.span);
         compiler.locals.push(Local {
-            name: each.item.text.clone(),
-            kind: Type::Row(table),
-            fixed: Some(Value::of(Kind::Row, row)),
+            fixed: Some(row.into()),
+            ..Local::new(compiler.place(each.item.span), Type::Row(table))
         });
-        let mut compiled = with_label(compiler, compiler.expr(Op::Slot(stat.slot), pattern.span), line);
+        let mut compiled = with_label(compiler, read_stat(compiler, stat, pattern.span), line);
         compiled.label.get_or_insert_with(|| compiler.words(&stat.label, pattern.span));
         compiler.locals.pop();
         lines.push(compiled);
@@ -140,18 +158,25 @@ fn pattern_lines(compiler: &mut Compiler, pattern: &Name, line: &rules::Line) ->
     lines
 }
 
+fn read_stat(compiler: &Compiler, stat: &Stat, span: Span) -> Expr {
+    compiler.expr(Op::Slot(stat.slot), compiler.game.definition_at(CREATURE, stat.slot).ty, span)
+}
+
 fn unshown_stats(compiler: &Compiler) -> Vec<Line> {
-    let (game, named): (_, FxHashSet<Named>) = (compiler.game, compiler.named.iter().copied().collect());
-    let unshown = game.scopes[CREATURE].stats.iter().filter(|stat| {
-        let definition = game.scopes[CREATURE].slots[stat.slot].definition;
-        [None, Some(stat.slot - game.definitions[definition].slot)]
-            .iter()
-            .all(|&position| !named.contains(&Named { definition, position }))
+    let mut shown = FxHashSet::default();
+    for reference in &compiler.references {
+        if let Symbol::Definition(named) = reference.symbol {
+            shown.insert(named);
+        }
+    }
+    let unshown = compiler.game.scopes[CREATURE].stats.iter().filter(|stat| {
+        let named = compiler.game.named_at(CREATURE, stat.slot);
+        !shown.contains(&named) && !shown.contains(&Named { position: None, ..named })
     });
     let nowhere = Span::default();
     unshown
         .map(|stat| Line {
-            value: compiler.expr(Op::Slot(stat.slot), nowhere),
+            value: read_stat(compiler, stat, nowhere),
             label: Some(compiler.words(&stat.label, nowhere)),
             each: None,
             condition: None,
@@ -161,21 +186,24 @@ fn unshown_stats(compiler: &Compiler) -> Vec<Line> {
 
 /// Each part of a kind by name, with all of its stats and the names of its own parts.
 fn part_line(compiler: &Compiler, part: ScopeId) -> Line {
-    let expr = |op| compiler.expr(op, Span::default());
-    let stats = compiler.game.scopes[part].stats.iter().map(|stat| {
-        let label = Op::Words(format!("{} ", stat.key.replace('_', " ")).into());
-        expr(Op::Text(vec![expr(label), expr(Op::SlotOf(Box::new(expr(Op::Local(0))), stat.slot))]))
+    let (game, nowhere) = (compiler.game, Span::default());
+    let text = |op| compiler.expr(op, Type::Text, nowhere);
+    let local = |index, scope| compiler.expr(Op::Local(index), Type::Instance(scope), nowhere);
+    let stats = game.scopes[part].stats.iter().map(|stat| {
+        let label = compiler.words(&format!("{} ", stat.key.replace('_', " ")), nowhere);
+        let value = Op::SlotOf(Box::new(local(0, part)), stat.slot);
+        text(Op::Text(vec![label, compiler.expr(value, game.definition_at(part, stat.slot).ty, nowhere)]))
     });
-    let join = |items| expr(Op::Fold(Fold::Join(", ".into()), items));
-    let inner_parts = compiler.game.scopes[part].parts.iter().map(|&inner| {
-        let each = Loop { over: Over::Parts(expr(Op::Local(0)), inner), filter: None };
-        join(Items::Each(Box::new(each), Box::new(expr(Op::Local(1)))))
+    let join = |items| text(Op::Fold(Fold::Join(", ".into()), items));
+    let inner_parts = game.scopes[part].parts.iter().map(|&inner| {
+        let each = Loop::over(Collection::Parts(local(0, part), inner));
+        join(Items::Each(Box::new(each), Box::new(local(1, inner))))
     });
     let joined = join(Items::Listed(stats.chain(inner_parts).collect()));
     Line {
-        value: expr(Op::Otherwise(Box::new([joined, expr(Op::Text(Vec::new()))]))),
-        label: Some(expr(Op::Local(0))),
-        each: Some(Loop { over: Over::Parts(expr(Op::Holder(0)), part), filter: None }),
+        value: text(Op::Otherwise(Box::new([joined, text(Op::Text(Vec::new()))]))),
+        label: Some(local(0, part)),
+        each: Some(Loop::over(Collection::Parts(compiler.instance_of(CREATURE, nowhere), part))),
         condition: None,
     }
 }

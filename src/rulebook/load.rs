@@ -2,17 +2,17 @@
 
 use super::compile::link;
 use super::declare::Declarer;
+use super::declare::fits_pattern;
 use super::overlay::overlay;
 use super::rulings::WrittenRulings;
-use super::specialise::specialise;
 use super::tables::{self, WrittenRows};
-use super::{Folder, Game, Tweak};
+use super::{Folder, Game, Optimised, Tweak};
 use crate::diagnostic::{Code, Problem, closest, quote};
 use crate::source::{NameMap, Place, Span, normal_name, same_name};
+use crate::syntax::cursor::{declared_names, yaml_keys};
 use crate::syntax::rules::{Category, Change, Content, Declaration, Field};
 use crate::syntax::yaml::Node;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 /// What came of loading a game.
 pub struct Loaded {
@@ -31,22 +31,25 @@ impl Game {
         let mut loader = Loader {
             problems: Vec::new(),
             misses: Vec::new(),
-            unread_words: FxHashSet::default(),
+            unread_names: Vec::new(),
             removed: Vec::new(),
         };
         let game = loader.load(folders, tweaks).map_err(|problem| loader.problems.push(problem)).ok();
-        let Loader { mut problems, misses, unread_words, .. } = loader;
+        let Loader { mut problems, misses, unread_names, .. } = loader;
         // A name that is missing only because its declaration could not be read is no second mistake.
         problems.retain(|problem| {
-            let name = problem.message.split('`').nth(1).filter(|_| problem.code == Code::UnknownName.name());
-            !name.is_some_and(|name| normal_name(name).split(' ').all(|word| unread_words.contains(word)))
+            let name = problem.place().map_or("", |place| place.text().trim_matches('"'));
+            problem.code != Code::UnknownName.name()
+                || !unread_names.iter().any(|unread| fits_pattern(unread, name))
         });
         Problem::sort(&mut problems);
         problems.dedup_by(|a, b| {
             a.to_string() == b.to_string() && a.place().map(|it| it.span) == b.place().map(|it| it.span)
         });
         let mut game = game.filter(|_| problems.iter().all(|problem| !problem.is_fatal()));
-        game.iter_mut().for_each(specialise);
+        if let Some(game) = &mut game {
+            game.optimised = Optimised::of(game);
+        }
         Loaded { game, problems, misses }
     }
 }
@@ -54,7 +57,8 @@ impl Game {
 struct Loader {
     problems: Vec<Problem>,
     misses: Vec<Option<Problem>>,
-    unread_words: FxHashSet<String>,
+    /// The names that a declaration or a table may have declared, had it been readable.
+    unread_names: Vec<String>,
     removed: Vec<(Category, String)>,
 }
 
@@ -124,7 +128,8 @@ impl Loader {
         {
             all.extend(declarations);
             for (problem, skipped) in mistakes {
-                self.report_unread(problem, skipped);
+                self.problems.push(problem);
+                self.unread_names.extend(declared_names(skipped));
             }
         }
         self.note_removals(&all);
@@ -161,7 +166,8 @@ impl Loader {
             let node = match node {
                 Ok(node) => node,
                 Err(problem) => {
-                    self.report_unread(problem, source.text());
+                    self.problems.push(problem);
+                    self.unread_names.extend(yaml_keys(source.text()));
                     continue;
                 }
             };
@@ -171,10 +177,11 @@ impl Loader {
                 tables.iter_mut().find(|(table, ..)| same_name(&table.name.text, name))
             {
                 rows.merge(name, fields, &node, &mut self.problems);
-            } else if !self
-                .removed
-                .iter()
-                .any(|(category, removed)| *category == Category::Table && same_name(removed, name))
+            } else if !self.unread_names.iter().any(|unread| same_name(unread, name))
+                && !self
+                    .removed
+                    .iter()
+                    .any(|(category, removed)| *category == Category::Table && same_name(removed, name))
             {
                 let problem = Code::UnknownName
                     .says(format!("no rules file declares a table called {}", quote(name)))
@@ -190,10 +197,5 @@ impl Loader {
                 }));
             }
         }
-    }
-
-    fn report_unread(&mut self, problem: Problem, text: &str) {
-        self.problems.push(problem);
-        self.unread_words.extend(text.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase));
     }
 }

@@ -1,31 +1,43 @@
 //! A game's files, checked whole and compiled: overlays, names, types and loops.
-//! The result is an immutable [`Game`] in which every name is an index. Knows no creatures.
+//! The result is an immutable [`Game`] in which every name is an id. Knows no creatures.
 
+mod builtins;
 mod compile;
 mod declare;
+mod dependencies;
 mod entries;
 mod expr;
 mod folder;
 mod game;
+mod ids;
 mod layout;
 mod load;
+mod optimise;
 mod overlay;
 mod rulings;
 mod scope;
-mod specialise;
+mod symbol;
 mod tables;
 mod tweak;
 mod types;
 
-pub use compile::{FUNCTIONS, Probe};
+pub use builtins::{Arguments, Builtin, Output, Signature};
+pub use compile::Probe;
 pub use declare::stat_key;
-pub use expr::{Builtin, Expr, Fold, Items, Loop, Op, Over};
+pub use dependencies::Node;
+pub use expr::{Collection, Expr, Fold, Items, Loop, Op, Property};
 pub use folder::Folder;
-pub use game::{Check, Game, PriceList, Spot, SpotTarget};
+pub use game::{Check, Game, Highlight, HighlightTarget, PriceList};
+pub(crate) use ids::define_ids;
+pub use ids::{
+    CellId, CheckId, ColumnId, DefinitionId, FormulaId, IdRange, ListId, RowId, RulingId, ScopeId, SlotId,
+    StatId, TableId, TextId,
+};
 pub use layout::{Layout, Line};
+pub use optimise::Optimised;
 pub use rulings::Ruling;
-pub use scope::{CREATURE, Definition, DefinitionId, Named, Role, Scope, ScopeId, ScriptKey, Stat};
-pub use specialise::Plan;
-pub use tables::{CellId, Column, RowId, TableId, Tables, row_key};
+pub use scope::{CREATURE, Definition, Named, Role, Scope, ScriptKey, Stat};
+pub use symbol::{Reference, Symbol};
+pub use tables::{Column, Tables, row_key};
 pub use tweak::Tweak;
 pub use types::Type;

@@ -1,12 +1,13 @@
 //! Rulings: the questions that a rule text leaves open, and their answers.
 
 use super::entries::{entries_of, read_keys, text_of, texts_of};
-use super::{Tables, Type};
+use super::{RulingId, Tables, Type};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::source::{NameMap, Place};
 use crate::syntax::Key;
 use crate::syntax::yaml::{Content, Node};
 use crate::value::{Dice, Number, Value, parse_flag};
+use index_vec::IndexVec;
 
 #[derive(Debug)]
 pub struct Ruling {
@@ -14,7 +15,7 @@ pub struct Ruling {
     pub question: String,
     pub reason: String,
     /// With options in words, a row of the table that lists them.
-    pub kind: Type,
+    pub ty: Type,
     /// With none, any value of its type is allowed.
     pub options: Vec<String>,
     pub answer: Value,
@@ -25,8 +26,8 @@ pub struct Ruling {
 /// The rulings as written, with those of house rules and `--ruling` laid over them.
 #[derive(Default)]
 pub struct WrittenRulings {
-    rulings: Vec<Written>,
-    names: NameMap<usize>,
+    rulings: IndexVec<RulingId, Written>,
+    names: NameMap<RulingId>,
 }
 
 struct Written {
@@ -54,15 +55,14 @@ impl WrittenRulings {
                     .push(self.unknown(name).label(name.place.clone(), "a new ruling needs a `question`"));
                 continue;
             }
-            let index = self.names.insert(&name.text, self.rulings.len()).unwrap_or_else(|| {
+            let index = self.names.insert(&name.text, self.rulings.next_idx()).unwrap_or_else(|| {
                 self.rulings.push(Written {
                     name: name.clone(),
                     question: None,
                     reason: None,
                     options: Vec::new(),
                     answers: Vec::new(),
-                });
-                self.rulings.len() - 1
+                })
             });
             let ruling = &mut self.rulings[index];
             let mut text = |node: Option<&Node>| text_of(node?, problems);
@@ -81,7 +81,11 @@ impl WrittenRulings {
         Ok(())
     }
 
-    pub fn build(self, tables: &mut Tables, problems: &mut Vec<Problem>) -> (Vec<Ruling>, NameMap<usize>) {
+    pub fn build(
+        self,
+        tables: &mut Tables,
+        problems: &mut Vec<Problem>,
+    ) -> (IndexVec<RulingId, Ruling>, NameMap<RulingId>) {
         (self.rulings.into_iter().map(|written| written.build(tables, problems)).collect(), self.names)
     }
 
@@ -97,8 +101,8 @@ impl Written {
     fn build(self, tables: &mut Tables, problems: &mut Vec<Problem>) -> Ruling {
         let first = self.answers.first().map_or("", |answer| &answer.text);
         let options = || self.options.iter().map(|option| &option.text);
-        let plain = [Type::Number, Type::Flag, Type::Dice].into_iter().find(|kind| {
-            options().map(String::as_str).chain([first]).all(|text| match kind {
+        let plain = [Type::Number, Type::Flag, Type::Dice].into_iter().find(|ty| {
+            options().map(String::as_str).chain([first]).all(|text| match ty {
                 Type::Number => text.parse::<Number>().is_ok(),
                 Type::Flag => parse_flag(text).is_some(),
                 _ => Dice::parse(text).is_some(),
@@ -113,7 +117,7 @@ impl Written {
             ))
         });
         // Options that are all numbers, flags or dice limit the answer, which formulas read as such.
-        let kind = plain.or(listed).unwrap_or(Type::Number);
+        let ty = plain.or(listed).unwrap_or(Type::Number);
         let answer = self
             .answers
             .last()
@@ -123,13 +127,12 @@ impl Written {
                     .at(self.name.place.clone())
             })
             .and_then(|answer| {
-                let read = |kind| {
-                    tables.read(kind, &answer.text, || answer.place.clone()).map_err(|problem| *problem)
-                };
-                if kind != Type::Flag {
+                let read =
+                    |ty| tables.read(ty, &answer.text, || answer.place.clone()).map_err(|problem| *problem);
+                if ty != Type::Flag {
                     listed.map(read).transpose()?;
                 }
-                read(kind)
+                read(ty)
             });
         let text = |key: Option<Key>| key.map(|key| key.text).unwrap_or_default();
         Ruling {
@@ -137,7 +140,7 @@ impl Written {
             name: self.name.text,
             question: text(self.question),
             reason: text(self.reason),
-            kind,
+            ty,
             options: self.options.into_iter().map(|option| option.text).collect(),
             answer: answer.map_err(|problem| problems.push(problem)).unwrap_or(Value::FAILED),
         }

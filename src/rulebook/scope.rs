@@ -1,14 +1,12 @@
 //! What a creature, a part or a matchup holds: inputs, lets, stats, checks and parts.
 
-use super::specialise::Plans;
-use super::{Expr, RowId, TableId, Type};
+use super::{
+    CheckId, DefinitionId, Expr, IdRange, Node, RowId, ScopeId, SlotId, StatId, TableId, Tables, Type,
+};
 use crate::source::{NameMap, Place};
-use crate::value::Value;
+use index_vec::IndexVec;
 
-pub type ScopeId = usize;
-pub type DefinitionId = usize;
-
-pub const CREATURE: ScopeId = 0;
+pub const CREATURE: ScopeId = ScopeId::from_raw_unchecked(0);
 
 #[derive(Debug, Default)]
 pub struct Scope {
@@ -30,19 +28,17 @@ pub struct Scope {
     /// By name.
     pub parts: Vec<ScopeId>,
     /// By name, with those made for each row in the order of the rows.
-    pub stats: Vec<Stat>,
-    pub checks: Vec<usize>,
+    pub stats: IndexVec<StatId, Stat>,
+    pub checks: Vec<CheckId>,
     pub script_keys: NameMap<ScriptKey>,
     /// Lets, stats and functions.
     pub names: NameMap<Named>,
-    /// Indices into `stats`.
-    pub stat_names: NameMap<usize>,
-    pub slots: Vec<Slot>,
-    /// The slots that are always worked out: stats, and whatever can raise an error.
-    pub always: Vec<usize>,
-    /// Each slot's value before a script is applied, where that is a constant.
-    pub quick_start: Vec<Value>,
-    pub plans: Plans,
+    pub stat_names: NameMap<StatId>,
+    pub slots: IndexVec<SlotId, Slot>,
+    /// The slots that are always worked out, and whose failures count: stats, and whatever can raise an error.
+    pub results: Vec<SlotId>,
+    /// The steps that one part of this kind counts towards the limit.
+    pub cost: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +60,7 @@ pub struct Stat {
     pub key: String,
     /// `Physical DR`
     pub label: String,
-    pub slot: usize,
+    pub slot: SlotId,
 }
 
 #[derive(Debug)]
@@ -73,8 +69,6 @@ pub struct Slot {
     /// The row that it is made for, which its formula reads as the first local.
     pub row: Option<RowId>,
     pub is_stat: bool,
-    /// The formula with this row's cells filled in, which then has no local.
-    pub quick: Option<Expr>,
 }
 
 /// An input, let, stat or function.
@@ -84,15 +78,17 @@ pub struct Definition {
     pub name: String,
     pub scope: ScopeId,
     pub role: Role,
-    pub kind: Type,
+    pub ty: Type,
     /// The table whose rows each have a slot.
     pub keys: Option<TableId>,
     /// Its first slot.
-    pub slot: usize,
+    pub slot: SlotId,
     /// The formula, or an input's default, as written.
     pub body: Option<Expr>,
-    /// The same with constants worked out. A trace needs every read, so it uses `body`.
-    pub quick: Option<Expr>,
+    /// What its formula reads directly, each once.
+    pub dependencies: Vec<Node>,
+    /// The steps that one run of its formula counts towards the limit.
+    pub cost: usize,
     pub doc: String,
     pub place: Place,
 }
@@ -112,6 +108,15 @@ pub enum Role {
 impl Definition {
     pub fn is_input(&self) -> bool {
         matches!(self.role, Role::Input { .. })
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self.role, Role::Function(_))
+    }
+
+    /// One slot, or one for each row of its keys. A function has none.
+    pub fn slots(&self, tables: &Tables) -> IdRange<SlotId> {
+        IdRange::new(self.slot, if self.is_function() { 0 } else { tables.group_size(self.keys) })
     }
 
     /// As scripts, tables and messages spell it.

@@ -55,7 +55,7 @@ impl Tweak {
             |key: &Key| Node { content: yaml::Content::Scalar(key.text.clone()), place: key.place.clone() };
         let value = match self.value.text.chars().next() {
             None => Node { content: yaml::Content::Empty, place: self.value.place.clone() },
-            Some('[') => Node::parse(&Source::new("--set", &self.value.text))?,
+            Some('[') => Node::parse(&Source::argument("--set", &self.value.text))?,
             Some(_) => scalar(&self.value),
         };
         rows.set(&declaration.name.text, fields, &path.unwrap_or(table), value)

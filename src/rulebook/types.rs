@@ -1,6 +1,6 @@
 //! The types of values.
 
-use super::{Game, ScopeId, TableId};
+use super::{Expr, Game, ScopeId, TableId};
 use crate::source::normal_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Type {
     /// A table, or a list of its rows.
     Rows(TableId),
     /// A creature or a part.
-    Holder(ScopeId),
+    Instance(ScopeId),
     /// The type of a mistake that has been reported. It fits everywhere, so that one mistake is one problem.
     Unknown,
 }
@@ -31,11 +31,16 @@ impl Type {
 
     pub fn built_in(name: &str) -> Option<Self> {
         let name = normal_name(name);
-        Self::BUILT_IN.iter().find(|(built_in, _)| *built_in == name).map(|(_, kind)| *kind)
+        Self::BUILT_IN.iter().find(|(built_in, _)| *built_in == name).map(|(_, ty)| *ty)
     }
 
     pub fn in_formulas(self) -> Self {
         if self == Self::Integer { Self::Number } else { self }
+    }
+
+    /// The type of formulas that should all have one: the first that is known.
+    pub fn shared_by<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> Self {
+        exprs.into_iter().map(|expr| expr.ty).find(|&ty| ty != Self::Unknown).unwrap_or(Self::Unknown)
     }
 
     pub fn fits(self, wanted: Self) -> bool {
@@ -51,7 +56,7 @@ impl Type {
             Self::Dice => "dice".to_owned(),
             Self::Row(table) => format!("one of the {}", game.tables.tables[table].name),
             Self::Rows(table) => format!("a list of {}", game.tables.tables[table].name),
-            Self::Holder(scope) => format!("a whole {}", game.scopes[scope].name),
+            Self::Instance(scope) => format!("a whole {}", game.scopes[scope].name),
             Self::Unknown => "something unknown".to_owned(),
         }
     }

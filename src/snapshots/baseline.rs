@@ -4,7 +4,7 @@ use super::file::{self, Stored};
 use super::{Change, Comparison, names};
 use crate::creature::{Bestiary, Script};
 use crate::diagnostic::{Code, Problem};
-use crate::eval::Verdict;
+use crate::eval::{ROOT, Verdict};
 use crate::files::{EntryKind, Files, Speller, absolute, folder_of, relative, shown, tidy};
 use crate::limits;
 use crate::project::Project;
@@ -111,7 +111,7 @@ impl<'p> Baseline<'p> {
     }
 
     fn pair(&self, bestiary: &Bestiary, member: usize, source: &str, stem: &str) -> Pairing {
-        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
+        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
         let text = match block {
             Some(block) if sheet.verdict != Verdict::Unreadable => Some(snapshot_text(&sheet, &block)),
             _ => None,

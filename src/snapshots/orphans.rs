@@ -58,7 +58,7 @@ impl Baseline<'_> {
         paths.extend(self.project.scripts.paths.iter().cloned());
         paths.retain(|path| is_script(path) && !read.contains(&self.files.id(path)));
         let others = Scripts::read(self.files, &paths, Some(&self.project.scripts));
-        let unread = &others.shelf.scripts[..others.shelf.asked_for];
+        let unread = &others.script_set.scripts[..others.script_set.asked_for];
         (is_whole && others.problems.is_empty()).then(|| unread.to_vec())
     }
 }

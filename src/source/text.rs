@@ -11,6 +11,8 @@ const BLOCK_BYTES: usize = 1024;
 pub struct Source {
     name: String,
     text: String,
+    /// Whether the text is the value of a command's option, whose flag is then its name.
+    is_argument: bool,
     line_starts: OnceLock<Vec<u32>>,
     /// How many characters come before each block of bytes, so that a huge line is not counted again and again.
     characters_before: OnceLock<Vec<usize>>,
@@ -21,13 +23,38 @@ pub struct Source {
 impl Source {
     /// A source called `name`, usually a path.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Self::with_origin(name.into(), text.into(), false)
+    }
+
+    /// The value that follows `flag` in a command.
+    pub(crate) fn argument(flag: &str, text: impl Into<String>) -> Arc<Self> {
+        Self::with_origin(flag.to_owned(), text.into(), true)
+    }
+
+    fn with_origin(name: String, text: String, is_argument: bool) -> Arc<Self> {
         Arc::new(Self {
-            name: name.into(),
-            text: text.into(),
+            name,
+            text,
+            is_argument,
             line_starts: OnceLock::new(),
             characters_before: OnceLock::new(),
             wide_characters: OnceLock::new(),
         })
+    }
+
+    pub(crate) fn is_argument(&self) -> bool {
+        self.is_argument
+    }
+
+    /// Where an offset of `earlier` stands in this later version of it, if no edit has touched it.
+    pub(crate) fn carried_over(&self, earlier: &Self, offset: usize) -> Option<usize> {
+        let (old, new) = (earlier.text.as_bytes(), self.text.as_bytes());
+        let same_start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let same_end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+        if offset < same_start || old == new {
+            return Some(offset);
+        }
+        (old.len() - offset <= same_end).then(|| new.len() - (old.len() - offset))
     }
 
     /// What messages call it.

@@ -93,7 +93,7 @@ fn designers_word(rule: Rule) -> Option<&'static str> {
         | R::lookup
         | R::number
         | R::dice
-        | R::spot
+        | R::highlight
         | R::lone_formula => VALUE,
         R::plus
         | R::minus

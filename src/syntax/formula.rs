@@ -68,12 +68,14 @@ pub struct Each {
     pub collection: Formula,
     pub last: Option<Formula>,
     pub filter: Option<Formula>,
+    /// A further `for each`, inside this one.
+    pub inner: Option<Box<Each>>,
 }
 
 /// What a check says, and the script entries that it underlines.
 #[derive(Clone, Debug)]
 pub struct Wording {
-    pub spots: Vec<(Formula, Option<Each>)>,
+    pub highlights: Vec<(Formula, Option<Each>)>,
     pub message: Formula,
     pub help: Option<Formula>,
 }

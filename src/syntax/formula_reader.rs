@@ -96,18 +96,24 @@ impl<'s> Reader<'s> {
             collection: self.formula(children.second())?,
             last: self.maybe(children.after(Rule::to))?,
             filter: self.maybe(children.after(Rule::where_))?,
+            inner: match children.optional() {
+                Some(inner) => {
+                    self.nested(self.span(&inner), |reader| reader.each(Some(inner)))?.map(Box::new)
+                }
+                None => None,
+            },
         }))
     }
 
     pub fn wording(&mut self, tree: Tree) -> Read<Wording> {
         let mut children = Children::of(tree);
-        let mut spots = Vec::new();
-        while let Some(spot) = children.after(Rule::at).or_else(|| children.after(Rule::comma)) {
-            let mut spot = Children::of(spot);
-            spots.push((self.formula(spot.required())?, self.each(spot.optional())?));
+        let mut highlights = Vec::new();
+        while let Some(highlight) = children.after(Rule::at).or_else(|| children.after(Rule::comma)) {
+            let mut highlight = Children::of(highlight);
+            highlights.push((self.formula(highlight.required())?, self.each(highlight.optional())?));
         }
         Ok(Wording {
-            spots,
+            highlights,
             message: self.formula(children.required())?,
             help: self.maybe(children.after(Rule::help))?,
         })

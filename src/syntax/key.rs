@@ -22,7 +22,7 @@ impl Key {
 
     /// The two sides of a command's `name=value`.
     pub fn assignment(flag: &str, argument: &str, example: &str) -> Result<(Self, Self), Problem> {
-        let whole = Self::at(Place::whole(&Source::new(flag, argument)));
+        let whole = Self::at(Place::whole(&Source::argument(flag, argument)));
         let sides = whole.text.find('=').map(|sign| whole.split_at(sign));
         sides.ok_or_else(|| {
             Code::Syntax

@@ -23,7 +23,7 @@ pub use dice::Dice;
 pub use distribution::{Distribution, Outcome};
 pub use figure::Figure;
 pub use number::{ArithmeticError, Number, Rounding};
-pub use packed::{Arithmetic, Comparison, Kind, Value};
+pub use packed::{Arithmetic, Comparison, Tag, Value};
 pub use pool::{Explosion, Keep};
 pub use real::Real;
 pub use roll::Roll;

@@ -3,7 +3,7 @@
 use super::{ArithmeticError, Dice, Number};
 use std::cmp::Ordering;
 
-/// A positive tag is a number's denominator. A negative one is a [`Kind`], or the sides of dice.
+/// A positive tag is a number's denominator. A negative one is a [`Tag`], or the sides of dice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Value {
     bits: i64,
@@ -12,13 +12,13 @@ pub struct Value {
 
 /// What a value is, when it is neither a number nor dice. Most carry an index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Tag {
     Flag = -1,
     Row = -2,
     /// A table, or the rows that a cell lists.
     Rows = -3,
     /// A creature or one of its parts.
-    Holder = -4,
+    Instance = -4,
     /// Text from the game's tables.
     GameText = -5,
     /// Text from a script or a formula.
@@ -27,9 +27,9 @@ pub enum Kind {
     Formula = -7,
     /// Not given, or does not apply.
     Blank = -8,
-    /// A calculation met a blank. Unless `otherwise` catches it, that is a mistake.
+    /// A calculation met a blank. Unless `otherwise` catches it, that is a mistake. The index says which.
     Unmet = -9,
-    /// Cannot be worked out, for a reason that has been reported.
+    /// Cannot be worked out. The index says why, unless it is 0: then the reason has been reported.
     Failed = -10,
     /// Not worked out yet.
     Pending = -11,
@@ -81,45 +81,54 @@ impl Value {
     pub const ONE: Self = Self::whole(1);
     pub const YES: Self = Self::flag(true);
     pub const NO: Self = Self::flag(false);
-    pub const BLANK: Self = Self::of(Kind::Blank, 0);
-    pub const UNMET: Self = Self::of(Kind::Unmet, 0);
-    pub const FAILED: Self = Self::of(Kind::Failed, 0);
-    pub const PENDING: Self = Self::of(Kind::Pending, 0);
-    pub const BUSY: Self = Self::of(Kind::Busy, 0);
+    pub const BLANK: Self = Self::of(Tag::Blank, 0);
+
+    pub const FAILED: Self = Self::of(Tag::Failed, 0);
+    pub const PENDING: Self = Self::of(Tag::Pending, 0);
+    pub const BUSY: Self = Self::of(Tag::Busy, 0);
 
     pub const fn whole(number: i64) -> Self {
         Self { bits: number, tag: 1 }
     }
 
     pub const fn flag(flag: bool) -> Self {
-        Self::of(Kind::Flag, flag as usize)
+        Self::of(Tag::Flag, flag as usize)
     }
 
-    pub const fn of(kind: Kind, index: usize) -> Self {
+    pub const fn of(kind: Tag, index: usize) -> Self {
         Self { bits: index as i64, tag: kind as i64 }
     }
 
-    pub fn is(self, kind: Kind) -> bool {
+    pub fn is(self, kind: Tag) -> bool {
         self.tag == kind as i64
     }
 
-    pub fn index(self, kind: Kind) -> Option<usize> {
+    pub fn index(self, kind: Tag) -> Option<usize> {
         self.is(kind).then_some(self.bits as usize)
+    }
+
+    pub fn is_failed(self) -> bool {
+        self.is(Tag::Failed)
+    }
+
+    /// Blank or unmet: what `otherwise` catches.
+    pub fn is_missing(self) -> bool {
+        self.is(Tag::Blank) || self.is(Tag::Unmet)
     }
 
     /// Blank, unmet or failed.
     pub fn is_absent(self) -> bool {
-        (Kind::Failed as i64..=Kind::Blank as i64).contains(&self.tag)
+        (Tag::Failed as i64..=Tag::Blank as i64).contains(&self.tag)
     }
 
-    /// A whole number, flag, row or holder, or text: something that any slot of its type may keep as it is.
+    /// A whole number, flag, row or instance, or text: something that any slot of its type may keep as it is.
     pub fn is_final(self) -> bool {
-        self.tag == 1 || (Kind::Text as i64..0).contains(&self.tag)
+        self.tag == 1 || (Tag::Text as i64..0).contains(&self.tag)
     }
 
     /// Pending or busy.
     pub fn is_unfinished(self) -> bool {
-        (Kind::Busy as i64..=Kind::Pending as i64).contains(&self.tag)
+        (Tag::Busy as i64..=Tag::Pending as i64).contains(&self.tag)
     }
 
     pub fn as_whole(self) -> Option<i64> {
@@ -131,7 +140,7 @@ impl Value {
     }
 
     pub fn as_flag(self) -> Option<bool> {
-        self.is(Kind::Flag).then_some(self.bits != 0)
+        self.is(Tag::Flag).then_some(self.bits != 0)
     }
 
     pub fn as_dice(self) -> Option<Dice> {

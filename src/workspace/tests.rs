@@ -80,7 +80,7 @@ fn only_what_has_changed_is_read_and_worked_on_again() {
     let folder = Folder::with(&FILES[..5]);
     let mut workspace = folder.open();
     let shared = |old: &Project, new: &Project| {
-        let scripts = old.scripts.shelf.scripts.iter().zip(&new.scripts.shelf.scripts);
+        let scripts = old.scripts.script_set.scripts.iter().zip(&new.scripts.script_set.scripts);
         let games = old.games.iter().zip(new.games.iter()).map(|(old, new)| std::ptr::eq(old, new));
         scripts.map(|(old, new)| Arc::ptr_eq(old, new)).chain(games).collect::<Vec<_>>()
     };

@@ -123,3 +123,24 @@ fn a_built_in_definition_opens_in_a_read_only_copy() {
     drop(editor);
     assert!(!path.exists());
 }
+
+#[test]
+fn a_row_means_what_the_compiler_chose() {
+    let rules = "table armors { price: number }\ntable weapons { price: number }
+let price(weapon: weapons) = weapon.price\nstat cost = price(Heavy) + price(\"Heavy\")";
+    let mut editor = Editor::start(Sandbox::with(&[
+        ("rules/g/game.yaml", "title: G"),
+        ("rules/g/g.rules", rules),
+        ("rules/g/armors.yaml", "Heavy: { price: 1 }"),
+        ("rules/g/weapons.yaml", "Heavy: { price: 2 }"),
+    ]));
+    let broken = format!("stat unfinished = \n{rules}");
+    for marked in [
+        rules.replace("(Heavy", "(He▮avy"),
+        rules.replace("\"Heavy", "\"He▮avy"),
+        broken.replace("(Heavy", "(He▮avy"),
+    ] {
+        assert_eq!(definition(&mut editor, "rules/g/g.rules", &marked), "weapons.yaml:1", "{marked}");
+        assert!(hover(&mut editor, "rules/g/g.rules", &marked).contains("price: 2"), "{marked}");
+    }
+}

@@ -2,17 +2,18 @@
 
 use super::comparison::GamePair;
 use super::problems::{Identity, identity, subject};
-use super::trail::Trail;
+use super::reads::TracedReads;
 use super::{Causes, RuleChange, RuleKind, Side, Sides};
 use crate::creature::Creature;
-use crate::eval::{HolderId, Step};
+use crate::eval::{InstanceId, Step, StepId};
+use crate::rulebook::SlotId;
 
-pub struct Detective<'a> {
+pub struct CauseFinder<'a> {
     pair: &'a GamePair<'a>,
     rules: &'a [RuleChange],
     creatures: Sides<Option<&'a Creature<'a>>>,
     /// Made when first needed, which for most creatures is never.
-    trails: Sides<Option<Box<Trail<'a>>>>,
+    traces: Sides<Option<Box<TracedReads<'a>>>>,
 }
 
 pub fn merge(causes: &mut Causes, more: &[usize]) {
@@ -23,62 +24,63 @@ pub fn merge(causes: &mut Causes, more: &[usize]) {
     }
 }
 
-impl<'a> Detective<'a> {
+impl<'a> CauseFinder<'a> {
     pub fn new(
         pair: &'a GamePair<'a>,
         rules: &'a [RuleChange],
         creatures: Sides<Option<&'a Creature<'a>>>,
     ) -> Self {
-        Self { pair, rules, creatures, trails: Sides::default() }
+        Self { pair, rules, creatures, traces: Sides::default() }
     }
 
-    /// The address is a holder and a slot.
-    pub fn of_stat(&mut self, address: Sides<Option<(HolderId, usize)>>) -> Causes {
-        let causes = self.search(|side, trail, causes| {
-            if let Some((holder, slot)) = address[side] {
-                let step = trail.evaluator.trace_slot(holder, slot);
-                trail.gather(step, causes);
+    /// The address is an instance and a slot.
+    pub fn of_stat(&mut self, address: Sides<Option<(InstanceId, SlotId)>>) -> Causes {
+        let causes = self.search(|side, reads, causes| {
+            if let Some((instance, slot)) = address[side] {
+                let step = reads.evaluator.trace_slot(instance, slot);
+                reads.gather(step, causes);
             }
         });
         self.or_all(causes, RuleChange::reads_scripts)
     }
 
     /// Why only this side has a part.
-    pub fn of_part(&mut self, only: Side, part: HolderId) -> Causes {
-        let causes = self.search(|side, trail, causes| {
+    pub fn of_part(&mut self, only: Side, part: InstanceId) -> Causes {
+        let causes = self.search(|side, reads, causes| {
             if side == only {
-                trail.gather_holder(part, causes);
+                reads.gather_instance(part, causes);
             }
         });
         // The other side may start with a `without`, or read the same phrase as other rows.
         self.or_all(causes, |rule| rule.reads_scripts() || rule.kind == RuleKind::Row)
     }
 
-    pub fn of_breach(&mut self, only: Side, wanted: Identity) -> Causes {
-        self.search(|side, trail, causes| {
-            trail.finish();
-            let evaluator = &mut trail.evaluator;
+    pub fn of_violation(&mut self, only: Side, wanted: Identity) -> Causes {
+        self.search(|side, reads, causes| {
+            reads.finish();
+            let evaluator = &mut reads.evaluator;
             let steps = if side == only {
-                let breach = evaluator.breaches().find(|breach| identity(evaluator, breach) == wanted);
-                breach.map(|breach| evaluator.steps_behind(&breach)).unwrap_or_default()
+                let violation =
+                    evaluator.violations().find(|violation| identity(evaluator, violation) == wanted);
+                violation.map(|violation| evaluator.steps_behind(&violation)).unwrap_or_default()
             } else {
-                let alike = evaluator.tests().filter(|&(_, check, holder, item)| {
+                let alike = evaluator.tests().filter(|&(_, check, instance, item)| {
                     evaluator.game.checks[check].code == wanted.0
-                        && subject(evaluator, holder, item) == wanted.2
+                        && subject(evaluator, instance, item) == wanted.2
                 });
                 alike.map(|(step, ..)| step).collect()
             };
-            steps.into_iter().for_each(|step| trail.gather(step, causes));
+            steps.into_iter().for_each(|step| reads.gather(step, causes));
         })
     }
 
     /// Every change that the creature reads.
     pub fn of_everything(&mut self) -> Causes {
-        self.search(|_, trail, causes| {
-            trail.finish();
-            let mut step = 0;
-            while let Some(&Step { end, .. }) = trail.evaluator.tracer.steps.get(step) {
-                trail.gather(step, causes);
+        self.search(|_, reads, causes| {
+            reads.finish();
+            let mut step = StepId::default();
+            while let Some(&Step { end, .. }) = reads.evaluator.tracer.steps.get(step) {
+                reads.gather(step, causes);
                 step = end;
             }
         })
@@ -86,10 +88,10 @@ impl<'a> Detective<'a> {
 
     /// Why only this side can read the script: the changes to what the script names.
     pub fn of_script(&mut self, readable: Side) -> Causes {
-        let causes = self.search(|_, trail, causes| {
-            for holder in 0..trail.evaluator.holders.len() {
-                trail.gather_holder(holder, causes);
-                trail.gather_entries(holder, causes);
+        let causes = self.search(|_, reads, causes| {
+            for instance in reads.evaluator.instances.indices() {
+                reads.gather_instance(instance, causes);
+                reads.gather_entries(instance, causes);
             }
         });
         let rules = self.rules;
@@ -105,16 +107,22 @@ impl<'a> Detective<'a> {
         if causes.is_empty() { suspects.collect() } else { causes }
     }
 
-    fn search(&mut self, mut look: impl FnMut(Side, &mut Trail<'a>, &mut Causes)) -> Causes {
+    fn search(&mut self, mut look: impl FnMut(Side, &mut TracedReads<'a>, &mut Causes)) -> Causes {
         // Something differs, so if only one rule changed there is nothing to look for.
         if self.pair.changes.len() == 1 {
             return self.pair.changes.clone().collect();
         }
         let mut causes = Causes::new();
         for (side, creature) in self.creatures.present() {
-            let start =
-                || Box::new(Trail::new(self.pair.games[side], creature, &self.pair.marks[side], self.rules));
-            look(side, self.trails[side].get_or_insert_with(start), &mut causes);
+            let start = || {
+                Box::new(TracedReads::new(
+                    self.pair.games[side],
+                    creature,
+                    &self.pair.marks[side],
+                    self.rules,
+                ))
+            };
+            look(side, self.traces[side].get_or_insert_with(start), &mut causes);
         }
         if causes.iter().any(|&cause| !self.rules[cause].kind.is_last_resort()) {
             causes.retain(|cause| !self.rules[*cause].kind.is_last_resort());

@@ -1,6 +1,6 @@
 //! Two bestiaries side by side, ready for any thread to compare a batch of their creatures.
 
-use super::causes::Detective;
+use super::causes::CauseFinder;
 use super::creature::CreaturePair;
 use super::rules::{Marks, RuleFinder, ScopePair};
 use super::{Causes, CreatureChange, Diff, PartChange, ProblemChange, RuleChange, Side, Sides, shape};
@@ -131,7 +131,7 @@ impl<'b, 's> Comparison<'b, 's> {
         let (creatures, mut problems) = (bound.map(|bound| bound.as_ref().ok()), Vec::new());
         if let Some((readable, _)) = creatures.only() {
             let (only, causes) =
-                (readable.other(), Detective::new(pair, &self.rules, creatures).of_script(readable));
+                (readable.other(), CauseFinder::new(pair, &self.rules, creatures).of_script(readable));
             let reasons = bound[only].as_ref().err().into_iter().flatten().cloned();
             problems.extend(reasons.map(|problem| ProblemChange {
                 only,

@@ -1,19 +1,19 @@
 //! Compares one creature's stats and parts. Nothing is traced, or put into words, until something differs.
 
-use super::causes::Detective;
+use super::causes::CauseFinder;
 use super::comparison::GamePair;
 use super::rules::ScopePair;
 use super::{PartChange, ProblemChange, RuleChange, Side, Sides, StatChange};
 use crate::creature::Creature;
-use crate::eval::{Evaluator, HolderId, NoTrace, Verdict};
+use crate::eval::{Evaluator, InstanceId, NoTrace, ROOT, Verdict};
+use crate::rulebook::IdRange;
 use crate::source::normal_name;
 use crate::value::Value;
 use rustc_hash::FxHashMap;
-use std::ops::Range;
 
 pub struct CreaturePair<'a> {
     pub evaluators: Sides<Evaluator<'a, NoTrace>>,
-    pub detective: Detective<'a>,
+    pub cause_finder: CauseFinder<'a>,
 }
 
 impl<'a> CreaturePair<'a> {
@@ -23,44 +23,47 @@ impl<'a> CreaturePair<'a> {
         creatures: Sides<Option<&'a Creature<'a>>>,
     ) -> (Sides<Verdict>, PartChange<'s>, Vec<ProblemChange>) {
         let evaluators = pair.games.map(Evaluator::new);
-        let mut both = Self { evaluators, detective: Detective::new(pair, rules, creatures) };
+        let mut both = Self { evaluators, cause_finder: CauseFinder::new(pair, rules, creatures) };
         for (side, creature) in creatures.present() {
             let root = both.evaluators[side].add(creature);
             both.evaluators[side].finish(root);
         }
-        let change = both.compare_holder(&pair.creature, Sides::each(|_| Some(0)));
+        let change = both.compare_instance(&pair.creature, Sides::each(|_| Some(ROOT)));
         let problems = both.compare_problems(&change);
         (Sides::each(|side| both.evaluators[side].tally().verdict()), change, problems)
     }
 
-    fn compare_holder<'s>(
+    fn compare_instance<'s>(
         &mut self,
         scope: &ScopePair<'s>,
-        holder: Sides<Option<HolderId>>,
+        instance: Sides<Option<InstanceId>>,
     ) -> PartChange<'s> {
-        let only = holder.only().map(|(side, part)| (side, self.detective.of_part(side, part)));
+        let only = instance.only().map(|(side, part)| (side, self.cause_finder.of_part(side, part)));
         let mut change = PartChange { kind: scope.key, only, ..PartChange::default() };
         for &(key, slot) in &scope.stats {
-            let address = Sides::each(|side| holder[side].zip(slot[side]));
+            let address = Sides::each(|side| instance[side].zip(slot[side]));
             let values = Sides::each(|side| {
-                address[side].map_or(Value::BLANK, |(holder, slot)| self.evaluators[side].read(holder, slot))
+                address[side]
+                    .map_or(Value::BLANK, |(instance, slot)| self.evaluators[side].read(instance, slot))
             });
             if !self.are_equal(values) {
                 let figure = Sides::each(|side| self.evaluators[side].figure(values[side]));
-                let causes =
-                    change.only.as_ref().map_or_else(|| self.detective.of_stat(address), |it| it.1.clone());
+                let causes = change
+                    .only
+                    .as_ref()
+                    .map_or_else(|| self.cause_finder.of_stat(address), |it| it.1.clone());
                 change.stats.push(StatChange { key, figure, causes });
             }
         }
         for kind in &scope.parts {
             let parts = Sides::each(|side| {
-                holder[side]
-                    .zip(kind.scope[side])
-                    .map_or(0..0, |(holder, kind)| self.evaluators[side].parts(holder, kind))
+                instance[side].zip(kind.scope[side]).map_or(IdRange::default(), |(instance, kind)| {
+                    self.evaluators[side].parts(instance, kind)
+                })
             });
-            let name = |side: Side, part: HolderId| &*self.evaluators[side].holders[part].block.name;
+            let name = |side: Side, part: InstanceId| &*self.evaluators[side].instances[part].block.name;
             let first = change.parts.len();
-            let in_step = parts.old.clone().zip(parts.new.clone());
+            let in_step = parts.old.iter().zip(parts.new.iter());
             if parts.old.len() == parts.new.len()
                 && in_step.clone().all(|(old, new)| name(Side::Old, old) == name(Side::New, new))
             {
@@ -69,7 +72,7 @@ impl<'a> CreaturePair<'a> {
                 });
             } else {
                 let pairs =
-                    Sides::pair_up(|side| parts[side].clone(), |side, part| normal_name(name(side, part)));
+                    Sides::pair_up(|side| parts[side].iter(), |side, part| normal_name(name(side, part)));
                 pairs.into_iter().for_each(|part| self.add_part(&mut change, kind, &parts, part));
             }
             if change.parts.len() > first {
@@ -83,22 +86,22 @@ impl<'a> CreaturePair<'a> {
         &mut self,
         owner: &mut PartChange<'s>,
         kind: &ScopePair<'s>,
-        all: &Sides<Range<HolderId>>,
-        part: Sides<Option<HolderId>>,
+        all: &Sides<IdRange<InstanceId>>,
+        part: Sides<Option<InstanceId>>,
     ) {
-        let change = self.compare_holder(kind, part);
+        let change = self.compare_instance(kind, part);
         if let Some((side, part)) = part.present().last().filter(|_| !change.is_empty()) {
-            let name = self.evaluators[side].holders[part].block.name.to_string();
-            let index = Some(part - all[side].start);
+            let name = self.evaluators[side].instances[part].block.name.to_string();
+            let index = Some((part - all[side].start).index());
             owner.parts.push(PartChange { label: name.clone(), name, index, ..change });
         }
     }
 
     /// Numbers those of the changed parts whose name, on either side, is not theirs alone.
-    fn tell_apart(&self, changes: &mut [PartChange], all: &Sides<Range<HolderId>>) {
+    fn tell_apart(&self, changes: &mut [PartChange], all: &Sides<IdRange<InstanceId>>) {
         let namesakes = Sides::each(|side| {
             let mut indices: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-            for (index, part) in self.evaluators[side].holders[all[side].clone()].iter().enumerate() {
+            for (index, part) in self.evaluators[side].instances[all[side].range()].iter().enumerate() {
                 indices.entry(normal_name(&part.block.name)).or_default().push(index);
             }
             indices

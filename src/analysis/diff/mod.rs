@@ -8,11 +8,11 @@ mod comparison;
 mod creature;
 mod groups;
 mod problems;
+mod reads;
 mod rules;
 mod shape;
 mod sides;
 mod tables;
-mod trail;
 
 pub use comparison::Comparison;
 pub use groups::{Case, Group, Move, Shift, Subject};

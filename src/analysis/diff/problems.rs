@@ -4,7 +4,7 @@ use super::causes::merge;
 use super::creature::CreaturePair;
 use super::{Causes, PartChange, ProblemChange, Side, Sides, StatChange};
 use crate::diagnostic::Severity;
-use crate::eval::{Breach, Evaluator, Ground, HolderId, Tracer};
+use crate::eval::{Evaluator, InstanceId, Tracer, Trigger, Violation};
 use crate::limits;
 use crate::rulebook::CREATURE;
 use crate::source::name_hash;
@@ -16,27 +16,30 @@ use std::hash::BuildHasher;
 /// A problem is the same one while it has the same code and subject, though its figures change.
 pub type Identity<'b> = (&'b str, Severity, u64);
 
-pub fn identity<'a, 'b, T: Tracer<'a>>(evaluator: &Evaluator<'a, T>, breach: &'b Breach) -> Identity<'b> {
-    let subject = match breach.ground {
-        Ground::Check(_, item) => subject(evaluator, breach.holder, item),
-        Ground::Stat(slot) => {
-            let stat = evaluator.game.slot_name(evaluator.holders[breach.holder].scope, slot);
-            subject(evaluator, breach.holder, None) ^ name_hash(&stat).rotate_left(1)
+pub fn identity<'a, 'b, T: Tracer<'a>>(
+    evaluator: &Evaluator<'a, T>,
+    violation: &'b Violation,
+) -> Identity<'b> {
+    let subject = match violation.trigger {
+        Trigger::Check(_, item) => subject(evaluator, violation.instance, item),
+        Trigger::Stat(slot) => {
+            let stat = evaluator.game.slot_name(evaluator.instances[violation.instance].scope, slot);
+            subject(evaluator, violation.instance, None) ^ name_hash(&stat).rotate_left(1)
         }
-        Ground::Waiver(code) => name_hash(code),
-        Ground::Stop(_) => subject(evaluator, breach.holder, None),
+        Trigger::Waiver(code) => name_hash(code),
+        Trigger::Stop(_) => subject(evaluator, violation.instance, None),
     };
-    (&breach.code, breach.severity, subject)
+    (&violation.code, violation.severity, subject)
 }
 
 /// A hash of the part and the loop's item that a check is about, by name, so that it holds on both sides.
 pub fn subject<'a, T: Tracer<'a>>(
     evaluator: &Evaluator<'a, T>,
-    holder: HolderId,
+    instance: InstanceId,
     item: Option<Value>,
 ) -> u64 {
-    let holder = &evaluator.holders[holder];
-    let part = (holder.scope != CREATURE).then(|| name_hash(&holder.block.name));
+    let instance = &evaluator.instances[instance];
+    let part = (instance.scope != CREATURE).then(|| name_hash(&instance.block.name));
     let item = item.map(|item| evaluator.text(item).map(name_hash).ok_or(item));
     FxBuildHasher.hash_one((part, item))
 }
@@ -44,7 +47,7 @@ pub fn subject<'a, T: Tracer<'a>>(
 impl CreaturePair<'_> {
     pub(super) fn compare_problems(&mut self, stats: &PartChange) -> Vec<ProblemChange> {
         let Sides { old, new } = &self.evaluators;
-        let (mut olds, mut news) = (old.breaches(), new.breaches());
+        let (mut olds, mut news) = (old.violations(), new.violations());
         let is_same = loop {
             match (olds.next(), news.next()) {
                 (Some(a), Some(b)) if identity(old, &a) == identity(new, &b) => {}
@@ -55,32 +58,34 @@ impl CreaturePair<'_> {
         if is_same {
             return Vec::new();
         }
-        let breaches: Sides<Vec<Breach>> = Sides::each(|side| self.evaluators[side].breaches().collect());
+        let violations: Sides<Vec<Violation>> =
+            Sides::each(|side| self.evaluators[side].violations().collect());
         let pairs = Sides::pair_up(
-            |side| &breaches[side],
-            |side, breach| {
-                let (code, severity, subject) = identity(&self.evaluators[side], breach);
+            |side| &violations[side],
+            |side, violation| {
+                let (code, severity, subject) = identity(&self.evaluators[side], violation);
                 (code, severity as u8, subject)
             },
         );
-        let mut unmatched: Vec<(Side, &Breach)> = pairs.into_iter().filter_map(Sides::only).collect();
-        unmatched.sort_by_key(|(side, breach)| Reverse((breach.severity, *side)));
-        let change = |(only, breach): (Side, &Breach)| {
-            let mut causes = self.detective.of_breach(only, identity(&self.evaluators[only], breach));
+        let mut unmatched: Vec<(Side, &Violation)> = pairs.into_iter().filter_map(Sides::only).collect();
+        unmatched.sort_by_key(|(side, violation)| Reverse((violation.severity, *side)));
+        let change = |(only, violation): (Side, &Violation)| {
+            let mut causes =
+                self.cause_finder.of_violation(only, identity(&self.evaluators[only], violation));
             // What a formula failed to find leaves no step, so the stats that it stopped must say.
             if causes.is_empty() {
                 let evaluator = &self.evaluators[only];
-                let own = &evaluator.game.scopes[evaluator.holders[breach.holder].scope].stats;
-                stats.gather_where(&mut causes, &|stat| match breach.ground {
-                    Ground::Stop(_) => stat.figure[only].is_none(),
-                    Ground::Stat(slot) => own.iter().any(|it| it.slot == slot && it.key == stat.key),
+                let own = &evaluator.game.scopes[evaluator.instances[violation.instance].scope].stats;
+                stats.gather_where(&mut causes, &|stat| match violation.trigger {
+                    Trigger::Stop(_) => stat.figure[only].is_none(),
+                    Trigger::Stat(slot) => own.iter().any(|it| it.slot == slot && it.key == stat.key),
                     _ => false,
                 });
             }
             if causes.is_empty() {
-                causes = self.detective.of_everything();
+                causes = self.cause_finder.of_everything();
             }
-            ProblemChange { only, problem: self.evaluators[only].word(breach), causes }
+            ProblemChange { only, problem: self.evaluators[only].word(violation), causes }
         };
         unmatched.into_iter().take(limits::PROBLEMS_KEPT).map(change).collect()
     }

@@ -1,7 +1,9 @@
 //! Finds what differs between two versions of a game, and marks it so that a trace can be searched for it.
 
 use super::{Causes, RuleChange, RuleKind, Side, Sides};
-use crate::rulebook::{CREATURE, CellId, Definition, DefinitionId, Game, RowId, ScopeId, Stat};
+use crate::rulebook::{
+    CREATURE, CellId, CheckId, Definition, DefinitionId, Game, RowId, RulingId, ScopeId, SlotId, Stat,
+};
 use crate::source::{Place, Source, Span, normal_name};
 use crate::syntax::script::Entry;
 use crate::syntax::{gist, one_line};
@@ -13,10 +15,10 @@ use rustc_hash::FxHashMap;
 pub enum Mark {
     Cell(CellId),
     Row(RowId),
-    Ruling(usize),
+    Ruling(RulingId),
     Definition(DefinitionId),
-    Slot(ScopeId, usize),
-    Check(usize),
+    Slot(ScopeId, SlotId),
+    Check(CheckId),
     Part(ScopeId),
 }
 
@@ -32,7 +34,7 @@ pub struct Marks {
 pub struct ScopePair<'s> {
     pub key: &'s str,
     pub scope: Sides<Option<ScopeId>>,
-    pub stats: Vec<(&'s str, Sides<Option<usize>>)>,
+    pub stats: Vec<(&'s str, Sides<Option<SlotId>>)>,
     pub parts: Vec<ScopePair<'s>>,
 }
 
@@ -83,7 +85,7 @@ impl<'s> RuleFinder<'_, 's> {
         self.changes.len() - 1
     }
 
-    pub fn mark(&mut self, change: usize, things: Sides<Option<usize>>, mark: impl Fn(usize) -> Mark) {
+    pub fn mark<I: Copy>(&mut self, change: usize, things: Sides<Option<I>>, mark: impl Fn(I) -> Mark) {
         things.present().for_each(|(side, thing)| self.mark_one(change, side, mark(thing)));
     }
 
@@ -93,9 +95,9 @@ impl<'s> RuleFinder<'_, 's> {
 
     fn compare_rulings(&mut self) {
         let games = self.games;
-        let ruling = |side: Side, index: usize| &games[side].rulings[index];
+        let ruling = |side: Side, index: RulingId| &games[side].rulings[index];
         for pair in Sides::pair_up(
-            |side| 0..games[side].rulings.len(),
+            |side| games[side].rulings.indices(),
             |side, it| normal_name(&ruling(side, it).name),
         ) {
             let answers = Sides::each(|side| games[side].tables.figure(ruling(side, pair[side]?).answer));
@@ -174,7 +176,7 @@ impl<'s> RuleFinder<'_, 's> {
         let games = self.games;
         let definition = |side: Side, id: DefinitionId| &games[side].definitions[id];
         let own = |side: Side| {
-            (0..games[side].definitions.len()).filter(move |&id| definition(side, id).scope == scope[side])
+            games[side].definitions.indices().filter(move |&id| definition(side, id).scope == scope[side])
         };
         for pair in Sides::pair_up(own, |side, id| identity(definition(side, id))) {
             let definitions = pair.map_present(definition);
@@ -213,7 +215,7 @@ impl<'s> RuleFinder<'_, 's> {
     /// Several checks may share a code, so those that say the same are set aside first.
     fn compare_checks(&mut self, scope: Sides<ScopeId>, path: &str) {
         let games = self.games;
-        let check = |side: Side, index: usize| &games[side].checks[index];
+        let check = |side: Side, index: CheckId| &games[side].checks[index];
         let mut left = Sides::each(|side| games[side].scopes[scope[side]].checks.clone());
         for key in [|place: &Place| place.text().to_owned(), gist] {
             let pairs =

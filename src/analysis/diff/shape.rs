@@ -2,19 +2,20 @@
 
 use super::Sides;
 use crate::rulebook::Game;
+use index_vec::{Idx, IndexVec};
 
 /// Whether every name that a script can use has the same index and type in both. Values and formulas may differ.
 pub fn is_alike(games: Sides<&Game>) -> bool {
     let Sides { old, new } = games;
     let tables = alike(&old.tables.tables, &new.tables.tables, |a, b| {
         (&a.name, a.list) == (&b.name, b.list)
-            && alike(&a.columns, &b.columns, |a, b| (&a.name, a.kind, a.keys) == (&b.name, b.kind, b.keys))
+            && alike(&a.columns, &b.columns, |a, b| (&a.name, a.ty, a.keys) == (&b.name, b.ty, b.keys))
     });
     let rows = alike(&old.tables.rows, &new.tables.rows, |a, b| {
         (&a.name, &a.aliases, a.table) == (&b.name, &b.aliases, b.table)
     });
     let definitions = alike(&old.definitions, &new.definitions, |a, b| {
-        (&a.name, a.scope, &a.role, a.kind, a.keys) == (&b.name, b.scope, &b.role, b.kind, b.keys)
+        (&a.name, a.scope, &a.role, a.ty, a.keys) == (&b.name, b.scope, &b.role, b.ty, b.keys)
     });
     let scopes = alike(&old.scopes, &new.scopes, |a, b| {
         (&a.name, a.parent, a.once, &a.phrase, &a.required)
@@ -31,12 +32,12 @@ pub fn is_alike(games: Sides<&Game>) -> bool {
         && scopes
         && !starts.differ()
         && (&old.lineage, &old.retired_codes) == (&new.lineage, &new.retired_codes)
-        && alike(&old.rulings, &new.rulings, |a, b| (&a.name, a.kind) == (&b.name, b.kind))
+        && alike(&old.rulings, &new.rulings, |a, b| (&a.name, a.ty) == (&b.name, b.ty))
         && alike(&old.checks, &new.checks, |a, b| {
             (&a.code, a.condition.is_some()) == (&b.code, b.condition.is_some())
         })
 }
 
-fn alike<T>(old: &[T], new: &[T], same: impl Fn(&T, &T) -> bool) -> bool {
+fn alike<I: Idx, T>(old: &IndexVec<I, T>, new: &IndexVec<I, T>, same: impl Fn(&T, &T) -> bool) -> bool {
     old.len() == new.len() && old.iter().zip(new).all(|(old, new)| same(old, new))
 }

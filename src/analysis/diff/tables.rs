@@ -5,7 +5,7 @@ use super::{RuleKind, Side, Sides};
 use crate::rulebook::{CellId, Column, RowId, TableId, Tables, row_key};
 use crate::source::{Place, normal_name, same_name};
 use crate::syntax::one_line;
-use crate::value::{Figure, Kind};
+use crate::value::Figure;
 use std::collections::BTreeSet;
 
 /// How the cells of two versions of one table's rows correspond.
@@ -56,7 +56,7 @@ impl<'s> RuleFinder<'_, 's> {
         for pair in Sides::pair_up(|side| &all[side].tables[table[side]].columns, identity) {
             let path = format!("{path}.{}", pair.present().next().map_or("", |(_, column)| &column.name));
             let kinds = pair
-                .map_present(|side, column| (Figure::Text(column.kind.describe(games[side])), &column.place));
+                .map_present(|side, column| (Figure::Text(column.ty.describe(games[side])), &column.place));
             let key_rows = |side: Side| pair[side].and_then(|it| it.keys).map(|keys| all[side].rows_of(keys));
             if Sides::each(|side| kinds[side].as_ref().map(|(kind, _)| kind)).differ() {
                 let kind = if pair.both().is_some() { RuleKind::Wording } else { RuleKind::Column };
@@ -141,8 +141,7 @@ impl<'s> RuleFinder<'_, 's> {
         }
         let figures = Sides::each(|side| cell_figure(all[side], cell[side]));
         let formulas = Sides::each(|side| formula(all[side], cell[side])).both();
-        let rows =
-            Sides::each(|side| values[side].index(Kind::Row).map(|row| &all[side].rows[row].name)).both();
+        let rows = Sides::each(|side| values[side].as_row().map(|row| &all[side].rows[row].name)).both();
         let lists = Sides::each(|side| listed(all[side], cell[side])).both();
         if !figures.differ()
             || formulas.is_some_and(says_the_same)
@@ -175,11 +174,11 @@ fn names(tables: &Tables, rows: &[RowId]) -> Figure {
 }
 
 fn listed(tables: &Tables, cell: CellId) -> Option<&[RowId]> {
-    Some(&tables.lists[tables.cells[cell].index(Kind::Rows)?].rows)
+    Some(&tables.lists[tables.cells[cell].as_list()?].rows)
 }
 
 fn formula(tables: &Tables, cell: CellId) -> Option<&Place> {
-    Some(&tables.formulas[tables.cells[cell].index(Kind::Formula)?].body.as_ref()?.place)
+    Some(&tables.formulas[tables.cells[cell].as_formula()?].body.as_ref()?.place)
 }
 
 /// A blank cell, or an empty list, has none.
@@ -194,6 +193,7 @@ fn written_cells(tables: &Tables, row: RowId) -> Figure {
     let path = tables.row_path(row);
     let cells = tables
         .cells_of(row)
+        .iter()
         .filter(|&cell| tables.cell_places[cell].is_some() || listed(tables, cell).is_some())
         .filter_map(|cell| {
             Some(format!("{}: {}", &tables.cell_path(cell)[path.len() + 1..], cell_figure(tables, cell)?))

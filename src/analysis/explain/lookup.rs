@@ -2,37 +2,38 @@
 
 use super::Traced;
 use crate::diagnostic::{Code, Problem, quote};
-use crate::eval::HolderId;
+use crate::eval::{InstanceId, ROOT};
 use crate::limits;
+use crate::rulebook::{ScopeId, SlotId};
 use crate::source::same_name;
 
-pub fn find(evaluator: &Traced, name: &str) -> Result<(HolderId, usize), Problem> {
+pub fn find(evaluator: &Traced, name: &str) -> Result<(InstanceId, SlotId), Problem> {
     let mut found = Vec::new();
     if name.len() <= limits::NAME_BYTES {
-        search(evaluator, 0, name, &mut found);
+        search(evaluator, ROOT, name, &mut found);
     }
     found.dedup();
-    let creature = &evaluator.holders[0].block.name;
+    let creature = &evaluator.instances[ROOT].block.name;
     match found[..] {
         [only] => Ok(only),
         [] => {
-            let stats = (0..evaluator.holders.len()).flat_map(|holder| {
-                let stats = &evaluator.game.scopes[evaluator.holders[holder].scope].stats;
-                stats.iter().map(move |stat| (holder, stat))
+            let stats = evaluator.instances.indices().flat_map(|instance| {
+                let stats = &evaluator.game.scopes[evaluator.instances[instance].scope].stats;
+                stats.iter().map(move |stat| (instance, stat))
             });
             let problem = Code::UnknownName.says(format!("{creature} has no stat called {}", quote(name)));
-            let path = |holder, key: &str| prefix(evaluator, holder, false) + key;
+            let path = |instance, key: &str| prefix(evaluator, instance, false) + key;
             Err(match stats.clone().find(|(_, stat)| same_name(&stat.key, name)) {
                 Some((part, stat)) => {
                     problem.help(format!("name its part too, as in {}", quote(&path(part, &stat.key))))
                 }
-                None => problem.suggest(name, stats.map(|(holder, stat)| path(holder, &stat.key))),
+                None => problem.suggest(name, stats.map(|(instance, stat)| path(instance, &stat.key))),
             })
         }
         [first, second, ..] => {
-            let [first, second] = [first, second].map(|(holder, slot)| {
-                prefix(evaluator, holder, true)
-                    + &evaluator.game.slot_name(evaluator.holders[holder].scope, slot)
+            let [first, second] = [first, second].map(|(instance, slot)| {
+                prefix(evaluator, instance, true)
+                    + &evaluator.game.slot_name(evaluator.instances[instance].scope, slot)
             });
             let problem =
                 Code::Duplicate.says(format!("{} fits {} parts of {creature}", quote(name), found.len()));
@@ -41,17 +42,17 @@ pub fn find(evaluator: &Traced, name: &str) -> Result<(HolderId, usize), Problem
     }
 }
 
-fn search(evaluator: &Traced, holder: HolderId, path: &str, found: &mut Vec<(HolderId, usize)>) {
-    let (game, scope) = (evaluator.game, evaluator.holders[holder].scope);
+fn search(evaluator: &Traced, instance: InstanceId, path: &str, found: &mut Vec<(InstanceId, SlotId)>) {
+    let (game, scope) = (evaluator.game, evaluator.instances[instance].scope);
     let dotted = path.replace('[', ".").replace(']', "");
     let other =
-        || (0..game.scopes[scope].slots.len()).find(|&slot| same_name(&game.slot_name(scope, slot), &dotted));
+        || game.scopes[scope].slots.indices().find(|&slot| same_name(&game.slot_name(scope, slot), &dotted));
     if let Some(slot) = game.scopes[scope].stat(path).map(|stat| stat.slot).or_else(other) {
-        return found.push((holder, slot));
+        return found.push((instance, slot));
     }
     for (dot, _) in path.match_indices('.') {
         for &kind in &game.scopes[scope].parts {
-            for part in named_parts(evaluator, holder, kind, &path[..dot]) {
+            for part in named_parts(evaluator, instance, kind, &path[..dot]) {
                 search(evaluator, part, &path[dot + 1..], found);
             }
         }
@@ -59,15 +60,15 @@ fn search(evaluator: &Traced, holder: HolderId, path: &str, found: &mut Vec<(Hol
 }
 
 /// The parts that `Bite`, `attack`, `attack.Bite` or `Bite#2` means.
-fn named_parts(evaluator: &Traced, holder: HolderId, kind: usize, words: &str) -> Vec<HolderId> {
-    let (parts, kind) = (evaluator.parts(holder, kind), &evaluator.game.scopes[kind].name);
+fn named_parts(evaluator: &Traced, instance: InstanceId, kind: ScopeId, words: &str) -> Vec<InstanceId> {
+    let (parts, kind) = (evaluator.parts(instance, kind).iter(), &evaluator.game.scopes[kind].name);
     if same_name(words, kind) {
         return parts.collect();
     }
     let name =
         words.split_once('.').filter(|(first, _)| same_name(first, kind)).map_or(words, |(_, name)| name);
     let called =
-        |name| parts.clone().filter(move |&part| same_name(&evaluator.holders[part].block.name, name));
+        |name| parts.clone().filter(move |&part| same_name(&evaluator.instances[part].block.name, name));
     let numbered = name
         .rsplit_once('#')
         .and_then(|(name, number)| called(name).nth(number.trim().parse::<usize>().ok()?.checked_sub(1)?));
@@ -75,9 +76,9 @@ fn named_parts(evaluator: &Traced, holder: HolderId, kind: usize, words: &str) -
 }
 
 /// What stands before the names of a part's stats: `Bite.`, or in full `attack.Bite#2.`.
-fn prefix(evaluator: &Traced, holder: HolderId, in_full: bool) -> String {
-    let part = &evaluator.holders[holder];
-    if part.parent == holder {
+fn prefix(evaluator: &Traced, instance: InstanceId, in_full: bool) -> String {
+    let part = &evaluator.instances[instance];
+    if part.parent == instance {
         return String::new();
     }
     let (outer, name) = (prefix(evaluator, part.parent, in_full), &part.block.name);
@@ -85,6 +86,6 @@ fn prefix(evaluator: &Traced, holder: HolderId, in_full: bool) -> String {
         return format!("{outer}{name}.");
     }
     let earlier =
-        named_parts(evaluator, part.parent, part.scope, name).into_iter().filter(|&other| other < holder);
+        named_parts(evaluator, part.parent, part.scope, name).into_iter().filter(|&other| other < instance);
     format!("{outer}{}.{name}#{}.", evaluator.game.scopes[part.scope].key, earlier.count() + 1)
 }

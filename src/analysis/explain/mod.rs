@@ -1,13 +1,14 @@
 //! Why a number is what it is: the steps of a trace, in the designer's words.
 //!
-//! Start from `Evaluator::<Trace>::run(&creature)`, and ask for a stat, a slot, a step or a breach.
+//! Start from `Evaluator::<Trace>::run(&creature)`, and ask for a stat, a slot, a step or a violation.
 
 mod lookup;
 mod reasons;
 mod working;
 
 use crate::diagnostic::Problem;
-use crate::eval::{Breach, Evaluator, HolderId, Trace};
+use crate::eval::{Evaluator, InstanceId, StepId, Trace, Violation};
+use crate::rulebook::SlotId;
 use crate::source::Place;
 use crate::value::Figure;
 use reasons::Explainer;
@@ -73,24 +74,24 @@ pub struct Link {
 impl Explanation {
     /// A stat, let or input of the first creature: `health`, `spend.Health`, or `Fireball.roll` in a part.
     pub fn of_name(evaluator: &mut Traced, name: &str) -> Result<Self, Problem> {
-        let (holder, slot) = lookup::find(evaluator, name)?;
-        Ok(Self::of_slot(evaluator, holder, slot))
+        let (instance, slot) = lookup::find(evaluator, name)?;
+        Ok(Self::of_slot(evaluator, instance, slot))
     }
 
-    pub fn of_slot(evaluator: &mut Traced, holder: HolderId, slot: usize) -> Self {
-        let step = evaluator.trace_slot(holder, slot);
+    pub fn of_slot(evaluator: &mut Traced, instance: InstanceId, slot: SlotId) -> Self {
+        let step = evaluator.trace_slot(instance, slot);
         Self::of_step(evaluator, step)
     }
 
     /// Any step of the trace, such as that of a fact in a stat block.
-    pub fn of_step(evaluator: &Traced, step: usize) -> Self {
+    pub fn of_step(evaluator: &Traced, step: StepId) -> Self {
         Explainer::new(evaluator).step(step)
     }
 
-    /// Why a problem was raised. The breach is one of `evaluator.breaches()`.
-    pub fn of_breach(evaluator: &mut Traced, breach: &Breach) -> Self {
-        let (problem, steps) = (evaluator.word(breach), evaluator.steps_behind(breach));
-        Explainer::new(evaluator).problem(problem, breach, &steps)
+    /// Why a problem was raised. The violation is one of `evaluator.violations()`.
+    pub fn of_violation(evaluator: &mut Traced, violation: &Violation) -> Self {
+        let (problem, steps) = (evaluator.word(violation), evaluator.steps_behind(violation));
+        Explainer::new(evaluator).problem(problem, violation, &steps)
     }
 
     pub fn root(&self) -> &Reason {

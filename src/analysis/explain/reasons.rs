@@ -2,10 +2,11 @@
 
 use super::{Basis, Explanation, Link, Reason, Traced, Working};
 use crate::diagnostic::Problem;
-use crate::eval::{Breach, Event, Ground, HolderId, Step};
-use crate::rulebook::{CREATURE, CellId, DefinitionId, Op};
+use crate::eval::{Event, InstanceId, ROOT, Step, StepId, Trigger, Violation};
+use crate::rulebook::{CREATURE, CellId, DefinitionId, Op, RulingId, SlotId};
 use crate::source::Place;
-use crate::value::{Figure, Kind, Value};
+use crate::value::{Figure, Value};
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Enough stack to word one formula, nested as deeply as is allowed.
@@ -13,7 +14,7 @@ const REASON_STACK: usize = 1 << 20;
 
 pub struct Explainer<'e, 'a> {
     pub evaluator: &'e Traced<'a>,
-    pub steps: &'e [Step<'a>],
+    pub steps: &'e IndexVec<StepId, Step<'a>>,
     reasons: Vec<Reason>,
     /// A reason that is still being made has no index, so that a loop in a script is none here.
     made: FxHashMap<Subject, Option<usize>>,
@@ -23,11 +24,12 @@ pub struct Explainer<'e, 'a> {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Subject {
-    Slot(HolderId, usize),
+    Slot(InstanceId, SlotId),
     Cell(CellId),
-    Ruling(usize),
+    Ruling(RulingId),
     Call(DefinitionId, Vec<Value>),
-    Step(usize),
+    Step(StepId),
+    Problem,
 }
 
 impl<'e, 'a> Explainer<'e, 'a> {
@@ -36,51 +38,51 @@ impl<'e, 'a> Explainer<'e, 'a> {
         Self { evaluator, steps, reasons: Vec::new(), made: FxHashMap::default(), links: Vec::new() }
     }
 
-    pub fn step(mut self, step: usize) -> Explanation {
+    pub fn step(mut self, step: StepId) -> Explanation {
         let Step { event, value, .. } = self.steps[step];
         match event {
-            Event::Slot(holder, slot) => self.slot(holder, slot, value),
+            Event::Slot(instance, slot) => self.slot(instance, slot, value),
             Event::Cell(cell) => self.cell(cell, step),
             Event::Expr(expr) if matches!(expr.op, Op::Slot(_)) => return self.step(step + 1),
             Event::Expr(expr) => self.formula(step, Basis::Rule, &expr.place),
-            Event::Turn(_) | Event::Check(..) => {
-                self.formula(step, Basis::Condition, &self.evaluator.place(0))
+            Event::Turn(_) | Event::Check(..) | Event::Loop | Event::Summary => {
+                self.formula(step, Basis::Condition, &self.evaluator.place(ROOT))
             }
         }
         Explanation { reasons: self.reasons }
     }
 
-    pub fn problem(mut self, problem: Problem, breach: &Breach, steps: &[usize]) -> Explanation {
-        let (doc, place) = match breach.ground {
-            Ground::Check(check, _) => {
+    pub fn problem(mut self, problem: Problem, violation: &Violation, steps: &[StepId]) -> Explanation {
+        let (doc, place) = match violation.trigger {
+            Trigger::Check(check, _) => {
                 let check = &self.evaluator.game.checks[check];
                 (check.doc.clone(), Some(&check.place))
             }
             _ => (String::new(), problem.place()),
         };
-        let place = place.cloned().unwrap_or_else(|| self.evaluator.place(breach.holder));
+        let place = place.cloned().unwrap_or_else(|| self.evaluator.place(violation.instance));
         let reason =
-            self.plain(breach.code.to_string(), Value::YES, Basis::Problem(Box::new(problem)), &place);
+            self.plain(violation.code.to_string(), Value::YES, Basis::Problem(Box::new(problem)), &place);
         self.add(
-            Subject::Step(usize::MAX),
-            Reason { doc, part: self.part(breach.holder), ..reason },
+            Subject::Problem,
+            Reason { doc, part: self.part(violation.instance), ..reason },
             |explainer| {
                 let workings: Vec<Working> = steps.iter().map(|&step| explainer.word(step).working).collect();
-                workings.into_iter().next().filter(|_| matches!(breach.ground, Ground::Check(..)))
+                workings.into_iter().next().filter(|_| matches!(violation.trigger, Trigger::Check(..)))
             },
         );
         Explanation { reasons: self.reasons }
     }
 
-    pub fn slot(&mut self, holder: HolderId, slot: usize, value: Value) {
-        let subject = Subject::Slot(holder, slot);
+    pub fn slot(&mut self, instance: InstanceId, slot: SlotId, value: Value) {
+        let subject = Subject::Slot(instance, slot);
         if self.link_again(&subject) {
             return;
         }
         let (evaluator, game) = (self.evaluator, self.evaluator.game);
-        let owner = &evaluator.holders[holder];
+        let owner = &evaluator.instances[instance];
         let definition = &game.definitions[game.scopes[owner.scope].slots[slot].definition];
-        let (basis, place) = match evaluator.given(holder, slot) {
+        let (basis, place) = match evaluator.given(instance, slot) {
             Some((block, given)) => {
                 let is_ancestor = owner.scope == CREATURE && block.name != owner.block.name;
                 let ancestor = (is_ancestor && !block.name.is_empty()).then(|| block.name.to_string());
@@ -91,18 +93,20 @@ impl<'e, 'a> Explainer<'e, 'a> {
         };
         let mut reason = self.plain(game.slot_name(owner.scope, slot), value, basis, &place);
         // A row such as `4` means little without the table that it is in.
-        let inner_row = value.index(Kind::Row).filter(|&row| game.tables.rows[row].within.is_some());
+        let inner_row = value.as_row().filter(|&row| game.tables.rows[row].within.is_some());
         if let Some(row) = inner_row.filter(|_| !game.scopes[owner.scope].slots[slot].is_stat) {
             reason.value = Some(Figure::Text(game.tables.row_path(row)));
         }
-        let reason = Reason { part: self.part(holder), doc: definition.doc.clone(), ..reason };
-        self.add(subject, reason, |explainer| explainer.working(evaluator.tracer.formula_of(holder, slot)?));
+        let reason = Reason { part: self.part(instance), doc: definition.doc.clone(), ..reason };
+        self.add(subject, reason, |explainer| {
+            explainer.working(evaluator.tracer.formula_of(instance, slot)?)
+        });
     }
 
-    pub fn cell(&mut self, cell: CellId, step: usize) {
+    pub fn cell(&mut self, cell: CellId, step: StepId) {
         let (tables, value) = (&self.evaluator.game.tables, self.steps[step].value);
         let holds_table = value
-            .index(Kind::Rows)
+            .as_list()
             .and_then(|list| tables.lists[list].rows.first())
             .is_some_and(|&row| tables.rows[row].within == Some(cell));
         // The cells that are read inside it say where they are.
@@ -114,22 +118,22 @@ impl<'e, 'a> Explainer<'e, 'a> {
         self.add(Subject::Cell(cell), reason, |explainer| explainer.working(explainer.inside(step).next()?));
     }
 
-    pub fn ruling(&mut self, index: usize) {
+    pub fn ruling(&mut self, index: RulingId) {
         let ruling = &self.evaluator.game.rulings[index];
         let reason =
             self.plain(format!("rulings.{}", ruling.name), ruling.answer, Basis::Ruling, &ruling.place);
         self.add(Subject::Ruling(index), Reason { doc: ruling.question.clone(), ..reason }, |_| None);
     }
 
-    /// `steps` are those of the holder, the arguments and the body. The arguments' links start at `first`.
-    pub fn call(&mut self, function: DefinitionId, steps: &[usize], first: usize) {
-        let [holder, arguments @ .., body] = steps else { return };
+    /// `steps` are those of the instance, the arguments and the body. The arguments' links start at `first`.
+    pub fn call(&mut self, function: DefinitionId, steps: &[StepId], first: usize) {
+        let [instance, arguments @ .., body] = steps else { return };
         let definition = &self.evaluator.game.definitions[function];
         let values: Vec<Value> = steps.iter().map(|&step| self.steps[step].value).collect();
         let arguments: Vec<String> = arguments.iter().map(|&step| self.shown(step)).collect();
         let name = format!("{}({})", definition.name, arguments.join(", "));
         let reason = Reason {
-            part: self.steps[*holder].value.index(Kind::Holder).and_then(|holder| self.part(holder)),
+            part: self.steps[*instance].value.as_instance().and_then(|instance| self.part(instance)),
             doc: definition.doc.clone(),
             ..self.plain(name, self.steps[*body].value, Basis::Rule, &definition.place)
         };
@@ -143,7 +147,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
     }
 
     /// A formula that has no name, so that it is called by what is written.
-    pub fn formula(&mut self, step: usize, basis: Basis, place: &Place) {
+    pub fn formula(&mut self, step: StepId, basis: Basis, place: &Place) {
         let reason = self.plain(String::new(), self.steps[step].value, basis, place);
         let index = self.reasons.len();
         self.add(Subject::Step(step), reason, |explainer| {
@@ -153,26 +157,26 @@ impl<'e, 'a> Explainer<'e, 'a> {
         });
     }
 
-    pub fn inside(&self, step: usize) -> impl Iterator<Item = usize> + use<'e, 'a> {
+    pub fn inside(&self, step: StepId) -> impl Iterator<Item = StepId> + use<'e, 'a> {
         self.evaluator.tracer.inside(step)
     }
 
     /// A step's value as it is filled into a formula.
-    pub fn shown(&self, step: usize) -> String {
+    pub fn shown(&self, step: StepId) -> String {
         self.evaluator
             .figure(self.steps[step].value)
             .map_or("nothing".to_owned(), |figure| figure.to_string())
     }
 
     /// A formula that is only a value has no working.
-    fn working(&mut self, step: usize) -> Option<Working> {
+    fn working(&mut self, step: StepId) -> Option<Working> {
         let is_value = matches!(self.steps[step].event, Event::Expr(expr) if expr.constant().is_some());
         (!is_value).then(|| self.word(step).working)
     }
 
-    fn part(&self, holder: HolderId) -> Option<String> {
-        let holder = &self.evaluator.holders[holder];
-        (holder.scope != CREATURE).then(|| holder.block.name.to_string())
+    fn part(&self, instance: InstanceId) -> Option<String> {
+        let instance = &self.evaluator.instances[instance];
+        (instance.scope != CREATURE).then(|| instance.block.name.to_string())
     }
 
     fn plain(&self, name: String, value: Value, basis: Basis, place: &Place) -> Reason {
@@ -180,7 +184,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             name,
             part: None,
             value: self.evaluator.figure(value),
-            has_failed: value == Value::FAILED,
+            has_failed: value.is_failed(),
             basis,
             place: place.clone(),
             doc: String::new(),

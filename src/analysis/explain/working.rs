@@ -2,8 +2,8 @@
 
 use super::reasons::Explainer;
 use super::{Basis, Working};
-use crate::eval::{Event, Step};
-use crate::rulebook::{Builtin, Expr, Fold, Items, Op};
+use crate::eval::{Event, Step, StepId};
+use crate::rulebook::{Expr, Fold, Items, Op};
 use crate::syntax::one_line;
 use crate::value::{Arithmetic, Value};
 
@@ -19,25 +19,35 @@ pub struct Worded {
 
 impl<'a> Explainer<'_, 'a> {
     /// Also links all that the step read.
-    pub fn word(&mut self, step: usize) -> Worded {
+    pub fn word(&mut self, step: StepId) -> Worded {
         let Step { event, value, .. } = self.steps[step];
         match event {
             Event::Expr(expr) => return self.expression(expr, step),
-            Event::Slot(holder, slot) => self.slot(holder, slot, value),
+            Event::Slot(instance, slot) => self.slot(instance, slot, value),
             Event::Cell(cell) => self.cell(cell, step),
-            Event::Turn(_) | Event::Check(..) => {
+            Event::Summary => {
+                for inner in self.inside(step) {
+                    if self.expr(inner).is_none_or(|expr| matches!(expr.op, Op::Ruling(_))) {
+                        self.word(inner);
+                    }
+                }
+            }
+            Event::Turn(_) | Event::Check(..) | Event::Loop => {
                 return self.inside(step).fold(Worded::default(), |_, inner| self.word(inner));
             }
         }
         Worded::default()
     }
 
-    fn expression(&mut self, expr: &'a Expr, step: usize) -> Worded {
-        let inside: Vec<usize> = self.inside(step).collect();
+    fn expression(&mut self, expr: &'a Expr, step: StepId) -> Worded {
+        let inside: Vec<StepId> = self.inside(step).collect();
         let steps = self.steps;
         let shares_text =
-            |inner: usize| matches!(steps[inner].event, Event::Expr(it) if it.place.span == expr.place.span);
+            |inner: StepId| matches!(steps[inner].event, Event::Expr(it) if it.place.span == expr.place.span);
         let worded = match (&expr.op, &inside[..]) {
+            (_, &[.., last]) if matches!(steps[last].event, Event::Summary) => {
+                return self.atom(expr, step, &inside);
+            }
             (Op::Constant(_), _) => return self.spliced(expr, &[]),
             (Op::Ruling(ruling), _) => {
                 self.ruling(*ruling);
@@ -49,8 +59,8 @@ impl<'a> Explainer<'_, 'a> {
                 self.condition(condition);
                 worded
             }
-            (Op::Otherwise(_), &[value]) => self.word(value),
-            (Op::Otherwise(_), &[value, fallback]) if self.steps[fallback].value != Value::FAILED => {
+            (Op::Otherwise(_) | Op::UnlessLeftOut(_), &[value]) => self.word(value),
+            (Op::Otherwise(_), &[value, fallback]) if !self.steps[fallback].value.is_failed() => {
                 self.word(value);
                 self.word(fallback)
             }
@@ -61,17 +71,14 @@ impl<'a> Explainer<'_, 'a> {
             }
             (Op::Sum(terms), _) => self.sum(terms, &inside),
             (Op::Fold(fold, Items::Each(..)), _) => return self.looped(expr, fold, step, &inside),
-            (Op::Call { function, arguments, .. }, [holder, given @ .., _])
+            (Op::Call { function, arguments, .. }, [instance, given @ .., _])
                 if given.len() == arguments.len() =>
             {
                 let first = self.links.len();
-                self.word(*holder);
+                self.word(*instance);
                 let worded = self.spliced(expr, given);
                 self.call(*function, &inside, first);
                 return worded;
-            }
-            (Op::Builtin(Builtin::Name | Builtin::Starting | Builtin::RowNumber, _), _) => {
-                return self.atom(expr, step, &inside);
             }
             (Op::Not(_) | Op::IsGiven(_), &[operand]) if shares_text(operand) => {
                 return self.atom(expr, step, &inside);
@@ -95,9 +102,9 @@ impl<'a> Explainer<'_, 'a> {
     }
 
     /// Something that is filled in whole, such as `size.health`.
-    fn atom(&mut self, expr: &Expr, step: usize, inside: &[usize]) -> Worded {
+    fn atom(&mut self, expr: &Expr, step: StepId, inside: &[StepId]) -> Worded {
         // What is looked up comes before what it is looked up by.
-        let (found, keys): (Vec<usize>, Vec<usize>) =
+        let (found, keys): (Vec<StepId>, Vec<StepId>) =
             inside.iter().partition(|&&inner| self.expr(inner).is_none());
         for inner in found.into_iter().chain(keys) {
             self.word(inner);
@@ -107,7 +114,7 @@ impl<'a> Explainer<'_, 'a> {
     }
 
     /// The formula as written, with each operand that ran replaced by its own wording.
-    fn spliced(&mut self, expr: &Expr, operands: &[usize]) -> Worded {
+    fn spliced(&mut self, expr: &Expr, operands: &[StepId]) -> Worded {
         let (text, whole) = (expr.place.source.text(), expr.place.span.range());
         let (mut working, mut done) = (Working::default(), whole.start);
         for &operand in operands {
@@ -128,8 +135,8 @@ impl<'a> Explainer<'_, 'a> {
         Worded { working, is_compound: false }
     }
 
-    fn sum(&mut self, terms: &[(bool, Expr)], steps: &[usize]) -> Worded {
-        let is_zero = |step: usize| self.steps[step].value == Value::ZERO;
+    fn sum(&mut self, terms: &[(bool, Expr)], steps: &[StepId]) -> Worded {
+        let is_zero = |step: StepId| self.steps[step].value == Value::ZERO;
         let folds: Vec<bool> = steps.iter().map(|&step| is_zero(step)).collect();
         let (all_zero, mut kept) = (!folds.contains(&false), Vec::new());
         for (((subtracted, _), &step), is_zero) in terms.iter().zip(steps).zip(folds) {
@@ -151,20 +158,27 @@ impl<'a> Explainer<'_, 'a> {
     }
 
     /// Keeps the turns that made the answer.
-    fn looped(&mut self, expr: &'a Expr, fold: &Fold, step: usize, inside: &[usize]) -> Worded {
+    fn looped(&mut self, expr: &'a Expr, fold: &Fold, step: StepId, inside: &[StepId]) -> Worded {
         let Op::Fold(_, Items::Each(_, body)) = &expr.op else { return Worded::default() };
         let (answer, mut terms) = (self.steps[step].value, Vec::new());
-        for &inner in inside {
+        let mut inside: Vec<StepId> = inside.iter().rev().copied().collect();
+        while let Some(inner) = inside.pop() {
             let Event::Turn(_) = self.steps[inner].event else {
                 self.word(inner);
                 continue;
             };
+            // The turn of an outer loop stands for those of the loop inside it.
+            if self.inside(inner).any(|turn| matches!(self.steps[turn].event, Event::Turn(_))) {
+                inside.extend(Vec::from_iter(self.inside(inner)).into_iter().rev());
+                continue;
+            }
             let ran = self
                 .inside(inner)
                 .last()
                 .filter(|&last| self.expr(last).is_some_and(|it| std::ptr::eq(it, &**body)));
             let counted = ran.filter(|&body| match (fold, self.steps[body].value) {
                 (Fold::Sum, value) => value != Value::ZERO,
+                (Fold::Count, value) => !value.is_absent() && value != Value::NO,
                 (Fold::Product, value) => value != Value::ONE,
                 (Fold::Any | Fold::All | Fold::First, value) => value == answer,
                 (_, value) => !value.is_absent() || value == answer,
@@ -180,10 +194,7 @@ impl<'a> Explainer<'_, 'a> {
         let mut worded = self.atom(expr, step, &[]);
         let written = &worded.working.written;
         let name = written.trim_start_matches('(').split('(').next().unwrap_or_default();
-        if terms.len() > 1
-            && matches!(fold, Fold::Sum | Fold::Product | Fold::Min | Fold::Max)
-            && !name.eq_ignore_ascii_case("count")
-        {
+        if terms.len() > 1 && matches!(fold, Fold::Sum | Fold::Product | Fold::Min | Fold::Max) {
             let more = if terms.len() > TERMS_FILLED { ", …" } else { "" };
             terms.truncate(TERMS_FILLED);
             worded.working.filled = format!("{name}({}{more})", terms.join(", "));
@@ -192,7 +203,7 @@ impl<'a> Explainer<'_, 'a> {
     }
 
     /// Links what chose a branch. A plain flag speaks for itself.
-    fn condition(&mut self, step: usize) {
+    fn condition(&mut self, step: StepId) {
         match self.expr(step) {
             Some(expr)
                 if !matches!(
@@ -206,27 +217,27 @@ impl<'a> Explainer<'_, 'a> {
         }
     }
 
-    fn fold_away(&mut self, step: usize) {
+    fn fold_away(&mut self, step: StepId) {
         let first = self.links.len();
         self.word(step);
         self.links[first..].iter_mut().for_each(|link| link.is_folded = true);
     }
 
     /// Puts brackets round a value such as `-1` or `1-3/8`, whose signs would be read as operators.
-    fn guarded(&self, worded: Worded, step: usize, signs: &[char]) -> Working {
+    fn guarded(&self, worded: Worded, step: StepId, signs: &[char]) -> Working {
         let Working { written, filled } = worded.working;
         let needs_brackets = filled.contains(signs) && filled != written && filled == self.shown(step);
         Working { written, filled: if needs_brackets { format!("({filled})") } else { filled } }
     }
 
     /// Whether the formula's text starts with a bracket of its own, and not one of its first operand.
-    fn is_bracketed(&self, expr: &Expr, inside: &[usize]) -> bool {
+    fn is_bracketed(&self, expr: &Expr, inside: &[StepId]) -> bool {
         let whole = expr.place.span;
         let mut operands = inside.iter().filter_map(|&inner| Some(self.expr(inner)?.place.span));
         expr.place.text().starts_with('(') && !operands.any(|span| span.start == whole.start && span != whole)
     }
 
-    fn expr(&self, step: usize) -> Option<&'a Expr> {
+    fn expr(&self, step: StepId) -> Option<&'a Expr> {
         if let Event::Expr(expr) = self.steps[step].event { Some(expr) } else { None }
     }
 }

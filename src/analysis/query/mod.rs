@@ -5,10 +5,10 @@ mod terms;
 
 use crate::creature::Bestiary;
 use crate::diagnostic::Problem;
-use crate::eval::{Evaluator, NoTrace, Tally, Verdict};
-use crate::rulebook::Game;
+use crate::eval::{Evaluator, NoTrace, ROOT, Tally, Verdict};
+use crate::rulebook::{Game, RowId};
 use crate::source::normal_name;
-use crate::value::{Figure, Kind, Number};
+use crate::value::{Figure, Number};
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 use terms::{Purpose, Reading, Term};
@@ -200,12 +200,12 @@ fn read<'a>(
     game: usize,
     verdict: Verdict,
 ) -> (Option<usize>, Option<Figure>) {
-    let own = evaluator.holders[0].block;
+    let own = evaluator.instances[ROOT].block;
     let text = |text: &str| Some(Figure::Text(text.to_owned()));
     let figure = match &term.readings[game] {
-        Some(Reading::Formula(formula, _)) => {
-            let value = evaluator.evaluate(0, formula);
-            return (value.index(Kind::Row), evaluator.figure(value));
+        Some(Reading::Formula(formula)) => {
+            let value = evaluator.evaluate(ROOT, formula);
+            return (value.as_row().map(RowId::index), evaluator.figure(value));
         }
         Some(Reading::Name) => text(&own.name),
         Some(Reading::Legal(wanted)) => Some(Figure::Flag((verdict == Verdict::Legal) == *wanted)),

@@ -18,7 +18,7 @@ pub struct Term {
 }
 
 pub enum Reading {
-    Formula(Expr, Type),
+    Formula(Expr),
     Name,
     /// Whether being legal is what is asked.
     Legal(bool),
@@ -40,7 +40,7 @@ impl Term {
     /// The terms of one argument. Commas separate them, and each may end in `as` and a heading.
     pub fn parse_all(flag: &str, argument: &str, games: &[&Game], purpose: Purpose) -> Vec<Compiled<Self>> {
         let wanted = (purpose == Purpose::Condition).then_some(Type::Flag);
-        let source = Source::new(flag, argument);
+        let source = Source::argument(flag, argument);
         let terms = split_outside_brackets(source.text(), ",").into_iter().map(trim_blanks);
         let parse = |written: &str| {
             let (formula, heading) = match split_outside_brackets(written, " as ")[..] {
@@ -101,7 +101,7 @@ impl Term {
     /// Why the term has no least, median or most.
     pub fn why_not_a_measure(&self) -> Option<Problem> {
         let is_measure = |reading: &Reading| {
-            matches!(reading, Reading::Formula(_, Type::Integer | Type::Number | Type::Dice))
+            matches!(reading, Reading::Formula(Expr { ty: Type::Number | Type::Dice, .. }))
         };
         let problem =
             Code::WrongType.says(format!("{} is not a number, so it has no median", quote(&self.heading)));
@@ -172,10 +172,10 @@ fn read(game: &Game, place: &Place, wanted: Option<Type>) -> Compiled<Reading> {
     let own = own_name(game, place.text()).map(|formula| made_up(&formula));
     let by_name = own.and_then(|own| game.compile(CREATURE, &own, wanted).ok());
     match (by_name.map_or_else(|| game.compile(CREATURE, place, wanted), Ok), &*normal_name(place.text())) {
-        (Ok((formula, kind)), _) => {
+        (Ok(formula), _) => {
             // A value that a creature lacks is an empty cell here, and no mistake.
-            let (blank, place) = (formula.with(Op::Constant(Value::BLANK)), formula.place.clone());
-            Ok(Reading::Formula(Expr { op: Op::Otherwise(Box::new([formula, blank])), place }, kind))
+            let blank = formula.with(Op::Constant(Value::BLANK));
+            Ok(Reading::Formula(formula.with(Op::Otherwise(Box::new([formula.clone(), blank])))))
         }
         (Err(_), "legal") => Ok(Reading::Legal(true)),
         (Err(_), "not legal") => Ok(Reading::Legal(false)),

@@ -1,8 +1,8 @@
 //! The terms of rules and formulas.
 
 use super::script::parts;
-use super::{Found, Meaning, Surroundings, Term, columns, rows, rulings, values};
-use crate::rulebook::{CREATURE, FUNCTIONS, Game, Named, Probe, Role, ScopeId, Type};
+use super::{Found, Surroundings, Term, columns, rulings, values};
+use crate::rulebook::{Builtin, CREATURE, Game, Named, Probe, Reference, Role, ScopeId, Symbol, Type};
 use crate::source::{Place, Span};
 use crate::syntax::cursor::{FormulaCursor, Heading, Local};
 use crate::value::Number;
@@ -39,7 +39,10 @@ impl Surroundings<'_> {
                 Heading::Beginning(start) => return self.in_script(Some(start), offset),
                 Heading::Table(name) if cursor.after() == ":" => {
                     let columns = columns(game, game.tables.names.get(name)?);
-                    return Some((cursor.word, columns.map(|term| spelt(term).unlikely()).collect()));
+                    return Some((
+                        cursor.word,
+                        columns.map(|term| spelt(term).unlikely().guessed()).collect(),
+                    ));
                 }
                 Heading::Table(_) => scope,
                 Heading::Part(name) => game.scopes[scope].part(name).unwrap_or(scope),
@@ -48,12 +51,25 @@ impl Surroundings<'_> {
         }
         let mut terms = self.terms_at(game, scope, &cursor);
         terms.extend(Term::words(LINE_WORDS).filter(|_| cursor.starts_line()));
-        Some((cursor.word, terms))
+        Some((cursor.word, terms.into_iter().map(Term::guessed).collect()))
     }
 
-    pub(super) fn in_formula(&self, scope: ScopeId, formula: Span, offset: usize) -> Found {
-        let cursor = FormulaCursor::at(self.source, formula, offset)?;
-        Some((cursor.word, self.terms_at(self.game?, scope, &cursor)))
+    /// A formula in a script or a cell, which must be of type `wanted` if that is known.
+    pub(super) fn in_formula(
+        &self,
+        scope: ScopeId,
+        formula: Span,
+        wanted: Option<Type>,
+        offset: usize,
+    ) -> Found {
+        let game = self.game?;
+        let references = game.references_in(scope, &self.place(formula), wanted);
+        let compiled = Reference::at(references.iter(), offset);
+        let cursor = FormulaCursor::at(self.source, formula, offset);
+        let word = cursor.as_ref().map(|cursor| cursor.word).or(compiled.map(|it| it.place.span))?;
+        let written = compiled.map(|it| Term::new(self.source.slice(word), it.symbol.clone()).unlikely());
+        let guesses = cursor.iter().flat_map(|cursor| self.terms_at(game, scope, cursor)).map(Term::guessed);
+        Some((word, written.into_iter().chain(guesses).collect()))
     }
 
     fn terms_at(&self, game: &Game, scope: ScopeId, cursor: &FormulaCursor) -> Vec<Term> {
@@ -71,13 +87,13 @@ impl Surroundings<'_> {
             }
             (_, ".") => {
                 return match type_of(2) {
-                    Type::Holder(holder) => by_use(game, cursor, names_in(game, holder).collect()),
+                    Type::Instance(instance) => by_use(game, cursor, names_in(game, instance).collect()),
                     Type::Row(table) => columns(game, table).map(spelt).collect(),
                     _ => Vec::new(),
                 };
             }
             (_, ":" | "optional") | ("list", "of") => {
-                let built_in = Type::BUILT_IN.map(|(name, _)| Term::new(name, Meaning::Word));
+                let built_in = Type::BUILT_IN.map(|(name, _)| Term::new(name, Symbol::Word));
                 return tables(game).chain(built_in).chain(Term::words(&["optional", "list of"])).collect();
             }
             (_, "[") => lookup(2).and_then(|place| probe.keys_of(&place)).map_or(Type::Unknown, Type::Row),
@@ -87,21 +103,19 @@ impl Surroundings<'_> {
             _ => Type::Unknown,
         };
         let local =
-            |local: &Local| Term::new(self.source.slice(local.name), Meaning::Local(self.place(local.name)));
+            |local: &Local| Term::new(self.source.slice(local.name), Symbol::Local(self.place(local.name)));
         let mut terms: Vec<Term> = locals.iter().rev().map(local).collect();
         terms.extend(values(game, wanted).into_iter().map(spelt));
         terms.extend(by_use(game, cursor, visible(game, scope).chain(tables(game)).collect()));
         terms.extend(rulings(game).map(spelt));
-        terms.extend(FUNCTIONS.map(|name| Term::new(name, Meaning::Function)));
+        terms
+            .extend(Builtin::ALL.iter().map(|&builtin| Term::new(builtin.name(), Symbol::Function(builtin))));
         terms.extend(Term::words(FORMULA_WORDS));
-        // Only the whole formula's types would tell which table a row elsewhere is from.
-        let any_row = (0..game.tables.tables.len()).flat_map(|table| rows(game, table));
-        terms.extend(any_row.filter(|row| row.name.starts_with(char::is_alphabetic)).map(Term::unlikely));
         terms
     }
 
     fn probe<'g>(&self, game: &'g Game, scope: ScopeId, locals: &[Local]) -> Probe<'g> {
-        let unknown = locals.iter().map(|local| (self.source.slice(local.name).to_owned(), Type::Unknown));
+        let unknown = locals.iter().map(|local| (self.place(local.name), Type::Unknown));
         let mut probe = Probe { game, scope, locals: unknown.collect() };
         // One loop may go over the item of another, which is written before it or after it.
         for index in (0..locals.len()).chain(0..locals.len()) {
@@ -117,9 +131,9 @@ fn by_use(game: &Game, cursor: &FormulaCursor, mut terms: Vec<Term>) -> Vec<Term
     let (before, after) = (cursor.before(1).to_ascii_lowercase(), cursor.after());
     let is_collection = matches!(&*before, "in" | "table" | "part") && after != ".";
     terms.sort_by_key(|term| {
-        let suits = match term.meaning {
+        let suits = match term.symbol {
             _ if matches!(role(game, term), Some(Role::Function(_))) => after == "(",
-            Meaning::Definition(Named { definition, position }) => {
+            Symbol::Definition(Named { definition, position }) => {
                 let definition = &game.definitions[definition];
                 let is_group = definition.keys.is_some() && position.is_none();
                 match &*before {
@@ -127,7 +141,7 @@ fn by_use(game: &Game, cursor: &FormulaCursor, mut terms: Vec<Term>) -> Vec<Term
                     _ => !is_collection && is_group == (after == "["),
                 }
             }
-            Meaning::Part(part) => is_collection || after == "[" || game.scopes[part].once,
+            Symbol::Part(part) => is_collection || after == "[" || game.scopes[part].once,
             _ => is_collection || after == "[",
         };
         !suits
@@ -136,7 +150,7 @@ fn by_use(game: &Game, cursor: &FormulaCursor, mut terms: Vec<Term>) -> Vec<Term
 }
 
 fn role<'g>(game: &'g Game, term: &Term) -> Option<&'g Role> {
-    let Meaning::Definition(named) = term.meaning else { return None };
+    let Symbol::Definition(named) = term.symbol else { return None };
     Some(&game.definitions[named.definition].role)
 }
 
@@ -147,24 +161,22 @@ fn visible(game: &Game, scope: ScopeId) -> impl Iterator<Item = Term> {
 }
 
 fn names_in(game: &Game, scope: ScopeId) -> impl Iterator<Item = Term> {
-    let definitions = game.definitions.iter().enumerate();
+    let definitions = game.definitions.iter_enumerated();
     let others = definitions.filter(move |(_, it)| it.scope == scope && it.role != Role::Stat).map(
-        |(definition, it)| Term::new(&it.name, Meaning::Definition(Named { definition, position: None })),
+        |(definition, it)| Term::new(&it.name, Symbol::Definition(Named { definition, position: None })),
     );
     stats(game, scope).chain(others).chain(parts(game, scope).map(spelt))
 }
 
 pub(super) fn stats(game: &Game, scope: ScopeId) -> impl Iterator<Item = Term> {
-    game.scopes[scope].stats.iter().map(move |stat| {
-        let definition = game.scopes[scope].slots[stat.slot].definition;
-        let position =
-            game.definitions[definition].keys.map(|_| stat.slot - game.definitions[definition].slot);
-        Term::new(&stat.key, Meaning::Definition(Named { definition, position }))
-    })
+    game.scopes[scope]
+        .stats
+        .iter()
+        .map(move |stat| Term::new(&stat.key, Symbol::Definition(game.named_at(scope, stat.slot))))
 }
 
 fn tables(game: &Game) -> impl Iterator<Item = Term> {
-    game.tables.declared().map(|table| Term::new(&game.tables.tables[table].name, Meaning::Table(table)))
+    game.tables.declared().map(|table| Term::new(&game.tables.tables[table].name, Symbol::Table(table)))
 }
 
 /// As a formula writes it: with underscores, or else in quotes.

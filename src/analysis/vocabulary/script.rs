@@ -1,9 +1,9 @@
 //! The terms of scripts: keys, rows, phrases, and the names of creatures.
 
 use super::formula::stats;
-use super::{Found, Meaning, Surroundings, Term, values};
+use super::{Found, Surroundings, Term, values};
 use crate::creature::{EXPECT_FAILED, Written, read_head};
-use crate::rulebook::{CREATURE, DefinitionId, Game, Named, ScopeId, ScriptKey, Type};
+use crate::rulebook::{CREATURE, DefinitionId, Game, Named, ScopeId, ScriptKey, Symbol, Type};
 use crate::source::{Place, Span, normal_name, same_name};
 use crate::syntax::cursor::{On, ScriptCursor};
 use crate::syntax::script::Piece;
@@ -12,7 +12,7 @@ use crate::value::Value;
 /// What a block holds.
 #[derive(Clone, Copy)]
 enum Inside {
-    Holder,
+    Instance,
     Group(DefinitionId),
     Expect,
     Waiver,
@@ -29,45 +29,49 @@ impl Surroundings<'_> {
         };
         let game = self.game?;
         let (scope, inside) =
-            blocks.iter().try_fold((CREATURE, Inside::Holder), |(scope, inside), key| {
+            blocks.iter().try_fold((CREATURE, Inside::Instance), |(scope, inside), key| {
                 Some(match (inside, game.scopes[scope].script_keys.get(key)) {
-                    (Inside::Holder, Some(ScriptKey::Part(part))) => (part, Inside::Holder),
-                    (Inside::Holder, Some(ScriptKey::Input(group))) => (scope, Inside::Group(group)),
-                    (Inside::Holder, None) if same_name(key, "expect") => (scope, Inside::Expect),
-                    (Inside::Holder, None) if same_name(key, "waive") => (scope, Inside::Waiver),
+                    (Inside::Instance, Some(ScriptKey::Part(part))) => (part, Inside::Instance),
+                    (Inside::Instance, Some(ScriptKey::Input(group))) => (scope, Inside::Group(group)),
+                    (Inside::Instance, None) if same_name(key, "expect") => (scope, Inside::Expect),
+                    (Inside::Instance, None) if same_name(key, "waive") => (scope, Inside::Waiver),
                     _ => return None,
                 })
             })?;
-        let holder = &game.scopes[scope];
-        let kind = |definition: DefinitionId| game.definitions[definition].kind;
+        let instance = &game.scopes[scope];
+        let ty = |definition: DefinitionId| game.definitions[definition].ty;
         let terms = match (cursor.on, inside) {
-            (On::Formula, _) => return self.in_formula(scope, cursor.word, offset),
-            (On::Key, Inside::Holder) => match self.argument_of("without", cursor.word, offset) {
+            (On::Formula, _) => {
+                let input =
+                    if let Inside::Group(group) = inside { Some(group) } else { instance.input(cursor.key) };
+                return self.in_formula(scope, cursor.word, input.map(ty), offset);
+            }
+            (On::Key, Inside::Instance) => match self.argument_of("without", cursor.word, offset) {
                 Some(word) => return Some((word, parts(game, scope).collect())),
                 None => keys(game, scope),
             },
             (On::Key, Inside::Group(group)) => {
                 let rows = game.tables.rows_of(game.definitions[group].keys?).iter();
-                rows.map(|&row| Term::new(&game.tables.rows[row].name, Meaning::Key(group, row)).then(": "))
+                rows.map(|&row| Term::new(&game.tables.rows[row].name, Symbol::Key(group, row)).then(": "))
                     .collect()
             }
             (On::Key, Inside::Expect) => stats(game, scope)
                 .map(|term| Term { name: term.name.replace('_', " "), ..term }.then(": "))
                 .collect(),
-            (On::Key, Inside::Waiver) => vec![Term::new("reason", Meaning::Word).then(": ")],
-            (On::Value, Inside::Group(group)) => script_values(game, kind(group)),
+            (On::Key, Inside::Waiver) => vec![Term::new("reason", Symbol::Word).then(": ")],
+            (On::Value, Inside::Group(group)) => script_values(game, ty(group)),
             (On::Value, Inside::Expect) => {
-                script_values(game, kind(holder.slots[holder.stat(cursor.key)?.slot].definition))
+                script_values(game, ty(instance.slots[instance.stat(cursor.key)?.slot].definition))
             }
-            (On::Value, Inside::Holder) if same_name(cursor.key, "waive") => codes(game),
-            (On::Value | On::Label, Inside::Holder) => {
+            (On::Value, Inside::Instance) if same_name(cursor.key, "waive") => codes(game),
+            (On::Value | On::Label, Inside::Instance) => {
                 let key = normal_name(cursor.key);
-                match holder.script_keys.get(key.strip_prefix("without ").unwrap_or(&key))? {
+                match instance.script_keys.get(key.strip_prefix("without ").unwrap_or(&key))? {
                     ScriptKey::Part(part) if cursor.on == On::Label => {
-                        vec![Term::new(self.source.slice(cursor.word), Meaning::Part(part)).unlikely()]
+                        vec![Term::new(self.source.slice(cursor.word), Symbol::Part(part)).unlikely()]
                     }
                     ScriptKey::Part(part) => return self.in_phrase(game, part, &cursor, offset),
-                    ScriptKey::Input(input) => script_values(game, kind(input)),
+                    ScriptKey::Input(input) => script_values(game, ty(input)),
                 }
             }
             _ => return None,
@@ -77,11 +81,11 @@ impl Surroundings<'_> {
 
     fn outside_creatures(&self, cursor: &ScriptCursor, offset: usize) -> Found {
         if let Some(word) = self.argument_of("use", cursor.word, offset) {
-            let games = self.games.iter().map(|(name, place)| Term::new(name, Meaning::File(place.clone())));
+            let games = self.games.iter().map(|(name, place)| Term::new(name, Symbol::File(place.clone())));
             return Some((word, games.collect()));
         }
         let declared = self.scripts.iter().flat_map(|script| (0..script.len()).map(|at| script.declared(at)));
-        let names = declared.map(|it| Term::new(it.name(), Meaning::Declared(it.place())).quoted());
+        let names = declared.map(|it| Term::new(it.name(), Symbol::Declared(it.place())).quoted());
         let terms = match (cursor.on, &*normal_name(cursor.key)) {
             (On::Key, _) => Term::words(&["creature", "archetype", "extends", "use", "import"])
                 .map(|it| it.then(" "))
@@ -99,9 +103,9 @@ impl Surroundings<'_> {
         let imported = written.filter_map(|import| {
             let tail = import.text.trim_start_matches(['.', '/']);
             let script = self.scripts[1..].iter().find(|script| script.source.name().ends_with(tail))?;
-            Some(Term::new(&import.text, Meaning::File(Some(Place::new(&script.source, Span::default())))))
+            Some(Term::new(&import.text, Symbol::File(Some(Place::new(&script.source, Span::default())))))
         });
-        imported.chain(self.neighbours.iter().map(|name| Term::new(name, Meaning::File(None))))
+        imported.chain(self.neighbours.iter().map(|name| Term::new(name, Symbol::File(None))))
     }
 
     /// What follows a keyword in a key, as the game's name does in `use my-game`.
@@ -113,7 +117,7 @@ impl Surroundings<'_> {
 
     /// The values of the input that the phrase has reached at the cursor.
     fn in_phrase(&self, game: &Game, part: ScopeId, cursor: &ScriptCursor, offset: usize) -> Found {
-        let mut inputs = game.scopes[part].phrase.iter().map(|&input| game.definitions[input].kind);
+        let mut inputs = game.scopes[part].phrase.iter().map(|&input| game.definitions[input].ty);
         if inputs.len() == 1 {
             return Some((cursor.word, script_values(game, inputs.next()?)));
         }
@@ -132,31 +136,31 @@ impl Surroundings<'_> {
 fn keys(game: &Game, scope: ScopeId) -> Vec<Term> {
     let inputs = game.scopes[scope].inputs.iter().map(|&definition| {
         let input = &game.definitions[definition];
-        let term = Term::new(input.spoken_name(), Meaning::Definition(Named { definition, position: None }));
+        let term = Term::new(input.spoken_name(), Symbol::Definition(Named { definition, position: None }));
         Term { is_unlikely: game.scopes[scope].phrase.contains(&definition), ..term }
             .then(if input.keys.is_some() { " " } else { ": " })
     });
     let words = [("notes", ": "), ("expect", " "), ("waive", ": "), ("without", " ")];
     let words = words.into_iter().take(if scope == CREATURE { 4 } else { 2 });
-    let words = words.map(|(word, sequel)| Term::new(word, Meaning::Word).then(sequel));
+    let words = words.map(|(word, sequel)| Term::new(word, Symbol::Word).then(sequel));
     inputs.chain(parts(game, scope)).chain(words).collect()
 }
 
 pub(super) fn parts(game: &Game, scope: ScopeId) -> impl Iterator<Item = Term> {
     game.scopes[scope].parts.iter().map(|&part| {
         let sequel = if game.scopes[part].phrase.is_empty() { " " } else { ": " };
-        Term::new(&game.scopes[part].name, Meaning::Part(part)).then(sequel)
+        Term::new(&game.scopes[part].name, Symbol::Part(part)).then(sequel)
     })
 }
 
 fn codes(game: &Game) -> Vec<Term> {
-    let checks = game.checks.iter().enumerate().filter(|(_, check)| check.condition.is_some());
-    let codes = checks.map(|(index, check)| Term::new(&check.code, Meaning::Check(index)));
-    codes.chain([Term::new(EXPECT_FAILED, Meaning::Word)]).collect()
+    let checks = game.checks.iter_enumerated().filter(|(_, check)| check.condition.is_some());
+    let codes = checks.map(|(index, check)| Term::new(&check.code, Symbol::Check(index)));
+    codes.chain([Term::new(EXPECT_FAILED, Symbol::Word)]).collect()
 }
 
 /// In quotes, where a sign in the name would end the value.
-fn script_values(game: &Game, kind: Type) -> Vec<Term> {
+fn script_values(game: &Game, ty: Type) -> Vec<Term> {
     let spelt = |term: Term| if term.name.contains([',', '{', '}', '#']) { term.quoted() } else { term };
-    values(game, kind).into_iter().map(spelt).collect()
+    values(game, ty).into_iter().map(spelt).collect()
 }

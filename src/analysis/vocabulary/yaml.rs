@@ -1,7 +1,7 @@
 //! The terms of a game's YAML files: rows, columns and rulings.
 
-use super::{Found, Meaning, Surroundings, Term, columns, rows, rulings, values};
-use crate::rulebook::{CREATURE, Game, TableId};
+use super::{Found, Surroundings, Term, columns, rows, rulings, values};
+use crate::rulebook::{CREATURE, Game, Symbol, TableId};
 use crate::source::same_name;
 use crate::syntax::cursor::YamlCursor;
 use std::path::Path;
@@ -9,7 +9,7 @@ use std::path::Path;
 impl Surroundings<'_> {
     pub(super) fn in_yaml(&self, offset: usize) -> Found {
         let (keys, word) = match YamlCursor::at(self.source, offset)? {
-            YamlCursor::Formula(formula) => return self.in_formula(CREATURE, formula, offset),
+            YamlCursor::Formula(formula) => return self.in_formula(CREATURE, formula, None, offset),
             YamlCursor::Word { keys, word } => (keys, word),
         };
         let (game, name) = (self.game?, Path::new(self.source.name()).file_stem()?.to_str()?);
@@ -26,7 +26,7 @@ fn in_table(game: &Game, table: TableId, keys: &[String]) -> Option<Vec<Term>> {
         [] => return Some(rows(game, table).map(as_key).collect()),
         [_] => {
             return Some(
-                columns(game, table).chain([Term::new("aliases", Meaning::Word)]).map(as_key).collect(),
+                columns(game, table).chain([Term::new("aliases", Symbol::Word)]).map(as_key).collect(),
             );
         }
         [_, column, inside @ ..] => {
@@ -34,16 +34,16 @@ fn in_table(game: &Game, table: TableId, keys: &[String]) -> Option<Vec<Term>> {
             (&table.columns[table.column_names.get(column)?], inside)
         }
     };
-    match (column.keys, column.kind) {
+    match (column.keys, column.ty) {
         (Some(keys), _) if inside.is_empty() => Some(rows(game, keys).map(as_key).collect()),
         _ if let Some(inner) = game.tables.inner_table(column) => in_table(game, inner, inside),
-        (_, kind) => Some(values(game, kind)),
+        (_, ty) => Some(values(game, ty)),
     }
 }
 
 fn in_rulings(game: &Game, keys: &[String]) -> Option<Vec<Term>> {
     let Some((name, inside)) = keys.split_first() else { return Some(rulings(game).map(as_key).collect()) };
-    let answers = game.ruling_names.get(name).map(|ruling| values(game, game.rulings[ruling].kind));
+    let answers = game.ruling_names.get(name).map(|ruling| values(game, game.rulings[ruling].ty));
     match inside {
         [] => {
             let fields = Term::words(&["question", "options", "answer", "reason"]).map(as_key);

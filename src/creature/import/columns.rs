@@ -64,7 +64,7 @@ impl Targets {
         inputs
             .sort_by_key(|input| (game.definitions[*input].keys.is_some(), !scope.required.contains(input)));
         for input in inputs.into_iter().map(|input| &game.definitions[input]) {
-            let (name, holds) = (input.spoken_name(), Holds::Input(input.kind));
+            let (name, holds) = (input.spoken_name(), Holds::Input(input.ty));
             match input.keys {
                 None => targets.add(None, &name, &[], holds),
                 Some(table) => {
@@ -81,7 +81,7 @@ impl Targets {
         targets.add(None, "waive", &[], Holds::Waivers);
         targets.add(None, "notes", &[], Holds::Notes);
         for stat in &scope.stats {
-            let kind = game.definitions[scope.slots[stat.slot].definition].kind.in_formulas();
+            let kind = game.definitions[scope.slots[stat.slot].definition].ty.in_formulas();
             targets.add(Some("expect"), &stat.key.replace('_', " "), &[], Holds::Figure(kind));
         }
         targets

@@ -10,7 +10,7 @@ mod sums;
 
 pub use columns::Mapping;
 
-use super::{Bestiary, Choices, Script, Shelf};
+use super::{Bestiary, Choices, Script, ScriptSet};
 use crate::diagnostic::{Code, Problem, Problems};
 use crate::limits;
 use crate::rulebook::{Game, Type};
@@ -221,9 +221,9 @@ fn read_back(game: &Game, sheet: &Arc<Source>, opening: &str, drafts: &[Draft]) 
         spoilt.push(!draft.problems.is_empty());
     }
     let source = Source::new(sheet.name(), text);
-    let shelf = Shelf::of(Script::parse(Arc::clone(&source)));
+    let script_set = ScriptSet::of(Script::parse(Arc::clone(&source)));
     let choices = Choices::default();
-    let bestiary = Bestiary::new(&shelf, &[Some(game)], &[Some(0)], &choices);
+    let bestiary = Bestiary::new(&script_set, &[Some(game)], &[Some(0)], &choices);
     // An input that is missing because its cell was refused has been reported already.
     let mistakes = |member| {
         let is_news =

@@ -36,16 +36,16 @@ pub fn add_stats(book: &mut Document, game: &Game) {
 
 /// The stats, and then the named steps that lead to them. Those that only word the stat block are left out.
 fn add_formulas(book: &mut Document, game: &Game, scope: ScopeId) {
-    book.table(&["Stat", "Meaning", "Formula"], stat_rows(game, &game.scopes[scope]));
+    book.table(&["Stat", "Symbol", "Formula"], stat_rows(game, &game.scopes[scope]));
     let is_step = |it: &&Definition| {
-        it.scope == scope && matches!(it.role, Role::Let | Role::Function(_)) && it.kind != Type::Text
+        it.scope == scope && matches!(it.role, Role::Let | Role::Function(_)) && it.ty != Type::Text
     };
     let steps = game.definitions.iter().filter(is_step).filter_map(|step| {
         // The name as declared, with its parameters or its `for each`.
         let head = step.place.source.text()[step.place.span.start as usize..].split('=').next()?;
         Some(vec![Words::Code(one_line(head)), text(&step.doc), Words::Code(written(step.body.as_ref()?))])
     });
-    book.table(&["Step", "Meaning", "Formula"], steps.collect());
+    book.table(&["Step", "Symbol", "Formula"], steps.collect());
 }
 
 fn add_parts(book: &mut Document, game: &Game, parent: &Scope) {
@@ -93,7 +93,7 @@ fn add_inputs(book: &mut Document, game: &Game, scope: &Scope) {
         };
         vec![Words::Code(key), text(takes(game, input)), default, text(&input.doc)]
     });
-    book.table(&["Key", "Takes", "Default", "Meaning"], rows.collect());
+    book.table(&["Key", "Takes", "Default", "Symbol"], rows.collect());
 }
 
 fn takes(game: &Game, input: &Definition) -> String {
@@ -101,8 +101,8 @@ fn takes(game: &Game, input: &Definition) -> String {
         let names: Vec<&str> = game.tables.row_names(table).take(ROWS_LISTED + 1).collect();
         if names.len() > ROWS_LISTED { String::new() } else { format!(": {}", names.join(", ")) }
     };
-    let kind = input.kind.describe(game);
-    match (input.keys, input.kind) {
+    let kind = input.ty.describe(game);
+    match (input.keys, input.ty) {
         (Some(keys), _) => format!("{kind} for each of the {}{}", game.tables.tables[keys].name, rows(keys)),
         (None, Type::Row(table)) => kind + &rows(table),
         _ => kind,
@@ -112,7 +112,7 @@ fn takes(game: &Game, input: &Definition) -> String {
 /// Stats that one rule makes for each row of a table share a line.
 fn stat_rows(game: &Game, scope: &Scope) -> Vec<Vec<Words>> {
     let made_by = |stat: &Stat| scope.slots[stat.slot].definition;
-    let rows = scope.stats.chunk_by(|a, b| made_by(a) == made_by(b)).map(|stats| {
+    let rows = scope.stats.raw.chunk_by(|a, b| made_by(a) == made_by(b)).map(|stats| {
         let definition = &game.definitions[made_by(&stats[0])];
         let formula = match &definition.body {
             Some(body) if definition.role == Role::Stat => Words::Code(written(body)),

@@ -2,9 +2,9 @@
 
 use super::written;
 use crate::report::document::{Document, Words, text};
-use crate::rulebook::{CellId, Column, Game, RowId, TableId, Tables, Type};
+use crate::rulebook::{CellId, Column, Game, IdRange, RowId, TableId, Tables, Type};
 use crate::source::title_case;
-use crate::value::Kind;
+use crate::value::Tag;
 
 pub fn add_tables(book: &mut Document, game: &Game) {
     let tables = &game.tables;
@@ -41,8 +41,8 @@ fn add_rows(book: &mut Document, tables: &Tables, table: TableId, rows: &[RowId]
     for (row, column) in
         rows.iter().flat_map(|&row| nested.iter().map(move |column| (&tables.rows[row], column)))
     {
-        let list = tables.cells[row.first_cell + column.offset].index(Kind::Rows);
-        if let (Type::Rows(inner), Some(list)) = (column.kind, list) {
+        let list = tables.cells[row.first_cell + column.offset].as_list();
+        if let (Type::Rows(inner), Some(list)) = (column.ty, list) {
             book.heading(4, &format!("{}: {}", row.name, column.name));
             add_rows(book, tables, inner, &tables.lists[list].rows);
         }
@@ -53,9 +53,12 @@ fn add_rows(book: &mut Document, tables: &Tables, table: TableId, rows: &[RowId]
 fn column_words(tables: &Tables, column: &Column, first: CellId) -> Words {
     let Some(keys) = column.keys else {
         let words = cell_words(tables, first);
-        return if tables.cells[first].is(Kind::Formula) { Words::Code(words) } else { Words::Text(words) };
+        return if tables.cells[first].is(Tag::Formula) { Words::Code(words) } else { Words::Text(words) };
     };
-    let written = tables.row_names(keys).zip(first..).filter(|&(_, cell)| tables.cell_places[cell].is_some());
+    let written = tables
+        .row_names(keys)
+        .zip(IdRange::new(first, tables.group_size(Some(keys))).iter())
+        .filter(|&(_, cell)| tables.cell_places[cell].is_some());
     text(
         written
             .map(|(key, cell)| format!("{key} {}", cell_words(tables, cell)))
@@ -66,7 +69,7 @@ fn column_words(tables: &Tables, column: &Column, first: CellId) -> Words {
 
 fn cell_words(tables: &Tables, cell: CellId) -> String {
     let value = tables.cells[cell];
-    match value.index(Kind::Formula).and_then(|formula| tables.formulas[formula].body.as_ref()) {
+    match value.as_formula().and_then(|formula| tables.formulas[formula].body.as_ref()) {
         Some(formula) => format!("= {}", written(formula)),
         None => tables.figure(value).map(|figure| figure.to_string()).unwrap_or_default(),
     }

@@ -118,7 +118,7 @@ impl<'g> Publication<'g> {
 
 fn list(title: &str, facts: impl Iterator<Item = (Option<String>, String)>) -> Option<Section> {
     let facts: Vec<Fact> =
-        facts.map(|(label, value)| Fact { label, value, is_stat: false, step: 0 }).collect();
+        facts.map(|(label, value)| Fact { label, value, is_stat: false, step: Default::default() }).collect();
     (!facts.is_empty()).then(|| Section { title: title.to_owned(), style: SectionStyle::List, facts })
 }
 

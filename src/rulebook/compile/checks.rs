@@ -1,9 +1,9 @@
 //! Errors and warnings, and what they underline.
 
-use super::names::{Found, Use};
-use super::{Compiler, Typed};
+use super::Compiler;
+use super::names::{Resolved, Use};
 use crate::diagnostic::{Code, Severity};
-use crate::rulebook::{Check, Op, Spot, SpotTarget, Type};
+use crate::rulebook::{Check, Expr, Highlight, HighlightTarget, Op, Symbol, Type};
 use crate::source::{Place, Span, normal_name};
 use crate::syntax::formula::{Formula, Name, Shape, Wording};
 use crate::syntax::rules::{self, Declaration};
@@ -17,10 +17,11 @@ impl Compiler<'_> {
         Check { each, severity: check.severity, doc: declaration.doc.clone(), ..worded }
     }
 
-    pub(super) fn raise(&mut self, code: &Name, wording: &Wording, span: Span) -> Typed {
+    pub(super) fn raise(&mut self, code: &Name, wording: &Wording, span: Span) -> Expr {
         let mut check = self.worded(code, wording, self.place(span));
         check.doc = self.own.map(|own| self.game.definitions[own].doc.clone()).unwrap_or_default();
-        let locals = (0..self.locals.len()).map(|local| self.expr(Op::Local(local), span)).collect();
+        let locals =
+            self.locals.iter().enumerate().map(|(at, it)| self.expr(Op::Local(at), it.ty, span)).collect();
         let Some(progress) = &mut self.progress else {
             return self.fail(
                 Code::Syntax
@@ -30,18 +31,18 @@ impl Compiler<'_> {
             );
         };
         progress.raising.extend(self.own);
-        progress.checks.push(check);
-        let raise = Op::Raise(progress.checks.len() - 1, locals);
-        (self.expr(raise, span), Type::Unknown)
+        let id = progress.checks.push(check);
+        self.refer(Symbol::Check(id), code.span);
+        self.expr(Op::Raise(id, locals), Type::Unknown, span)
     }
 
     fn worded(&mut self, code: &Name, wording: &Wording, place: Place) -> Check {
-        let spots = wording.spots.iter().map(|(target, each)| {
-            let (each, target) = self.maybe_within(each.as_ref(), |compiler| compiler.spot(target));
-            Spot { target, each }
+        let highlights = wording.highlights.iter().map(|(target, each)| {
+            let (each, target) = self.maybe_within(each.as_ref(), |compiler| compiler.highlight(target));
+            Highlight { target, each }
         });
         Check {
-            spots: spots.collect(),
+            highlights: highlights.collect(),
             code: normal_name(&code.text).replace(' ', "-"),
             severity: Severity::Error,
             scope: self.scope,
@@ -54,7 +55,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn spot(&mut self, target: &Formula) -> SpotTarget {
+    fn highlight(&mut self, target: &Formula) -> HighlightTarget {
         // Only inputs are written in scripts, so here a name means the input, whatever else shares it.
         let qualified = match &target.shape {
             Shape::Name(name)
@@ -68,23 +69,24 @@ impl Compiler<'_> {
             }
             _ => target,
         };
-        let named_before = self.named.len();
-        let (expr, kind) = match self.find(qualified, Use::Value, None) {
-            Found::Group(holder, group) if self.game.definitions[group].is_input() => {
-                return SpotTarget::Group(holder, group);
+        let known = self.references.len();
+        let expr = match self.find(qualified, Use::Value, None) {
+            Resolved::Group(instance, group) if self.game.definitions[group].is_input() => {
+                return HighlightTarget::Group(instance, group);
             }
             found => self.as_value(found, target.span),
         };
-        let reads_input =
-            self.named[named_before..].iter().any(|named| self.game.definitions[named.definition].is_input());
+        let reads_input = self.references[known..].iter().any(|reference| {
+            matches!(reference.symbol, Symbol::Definition(named) if self.game.definitions[named.definition].is_input())
+        });
         let is_entry = reads_input && matches!(expr.op, Op::Slot(_) | Op::SlotOf(..) | Op::Entry { .. });
-        if !is_entry && !matches!(kind, Type::Holder(_) | Type::Unknown) {
+        if !is_entry && !matches!(expr.ty, Type::Instance(_) | Type::Unknown) {
             let problem = Code::WrongType
                 .says("`at` names what to underline in the script, and this is not written there");
             self.problems.push(
                 problem.at(self.place(target.span)).help("name an input, one key of a group, or a part"),
             );
         }
-        SpotTarget::Value(expr)
+        HighlightTarget::Value(expr)
     }
 }

@@ -1,35 +1,12 @@
 //! Calls: the game's own functions, and those of the language.
 
-use super::names::{Found, Use};
-use super::{Compiler, Typed};
+use super::Compiler;
+use super::names::{Resolved, Use};
 use crate::diagnostic::{Code, Problem, quote};
-use crate::rulebook::{Builtin, Expr, Fold, Items, Loop, Op, Role, Type};
+use crate::rulebook::{Builtin, Expr, Fold, Items, Loop, Op, Role, Signature, Symbol, Type};
 use crate::source::{Span, normal_name};
 use crate::syntax::formula::{Call, Formula, Shape};
 use crate::value::Value;
-
-pub const NAMES: [&str; 20] = [
-    "sum",
-    "product",
-    "count",
-    "any",
-    "all",
-    "min",
-    "max",
-    "first",
-    "join",
-    "round_down",
-    "round_up",
-    "round",
-    "abs",
-    "mod",
-    "average",
-    "dice",
-    "signed",
-    "percent",
-    "plural",
-    "earlier_with_same",
-];
 
 /// What this language calls the functions that spreadsheets have under other names.
 pub fn hint(name: &str) -> Option<&'static str> {
@@ -55,23 +32,24 @@ pub fn hint(name: &str) -> Option<&'static str> {
 }
 
 impl Compiler<'_> {
-    pub(super) fn call(&mut self, call: &Call, span: Span, wanted: Option<Type>) -> Typed {
+    pub(super) fn call(&mut self, call: &Call, span: Span, wanted: Option<Type>) -> Expr {
         if let Shape::Name(name) = &call.function.shape
-            && !self.meanings(name).iter().any(|(_, meaning)| self.suits(*meaning, Use::Called))
-            && let Some((op, kind)) = self.built_in(&normal_name(name), call, span, wanted)
+            && !self.bindings(name).iter().any(|(_, binding)| self.suits(*binding, Use::Called))
+            && let Some(builtin) = Builtin::named(name)
         {
-            return (self.expr(op, span), kind);
+            self.refer(Symbol::Function(builtin), call.function.span);
+            return self.builtin(builtin, call, span, wanted);
         }
         match self.find(&call.function, Use::Called, None) {
-            Found::Function(holder, function) => {
+            Resolved::Function(instance, function) => {
                 let Role::Function(parameters) = &self.game.definitions[function].role else {
                     return self.unknown(span);
                 };
-                let arguments = self.arguments(call, parameters, span);
-                let kind = self.read_definition(function, self.place(call.function.span));
-                (self.expr(Op::Call { function, holder: Box::new(holder), arguments }, span), kind)
+                let arguments = self.arguments(call, parameters, None, span);
+                let ty = self.type_of(function);
+                self.expr(Op::Call { function, instance: Box::new(instance), arguments }, ty, span)
             }
-            Found::Value((_, Type::Unknown)) => self.unknown(span),
+            Resolved::Value(Expr { ty: Type::Unknown, .. }) => self.unknown(span),
             _ => {
                 let place = self.place(call.function.span);
                 self.fail(
@@ -85,41 +63,29 @@ impl Compiler<'_> {
         }
     }
 
-    fn built_in(&mut self, name: &str, call: &Call, span: Span, wanted: Option<Type>) -> Option<(Op, Type)> {
-        use Type::{Dice, Flag, Number, Text};
-        let mut plain = |builtin, parameters: &[Type], result| {
-            Some((Op::Builtin(builtin, self.arguments(call, parameters, span)), result))
-        };
-        let (fold, item) = match name {
-            "round down" => return plain(Builtin::RoundDown, &[Number], Number),
-            "round up" => return plain(Builtin::RoundUp, &[Number], Number),
-            "round" => return plain(Builtin::Round, &[Number], Number),
-            "abs" => return plain(Builtin::Abs, &[Number], Number),
-            "mod" => return plain(Builtin::Mod, &[Number, Number], Number),
-            "percent" => return plain(Builtin::Percent, &[Number], Text),
-            "average" => return plain(Builtin::Average, &[Dice], Number),
-            "dice" => return plain(Builtin::Dice, &[Number, Number], Dice),
-            "signed" => return plain(Builtin::Signed, &[Number], Text),
-            "plural" => {
-                return plain(
-                    Builtin::Plural,
-                    &[Number, Text, Text][..call.arguments.len().clamp(2, 3)],
-                    Text,
-                );
+    fn builtin(&mut self, builtin: Builtin, call: &Call, span: Span, wanted: Option<Type>) -> Expr {
+        match builtin.signature() {
+            Signature::Plain { parameters, optional, result, .. } => {
+                let count = call.arguments.len().clamp(parameters.len() - optional, parameters.len());
+                let arguments = self.arguments(call, &parameters[..count], Some(builtin), span);
+                self.expr(Op::Builtin(builtin, arguments), result, span)
             }
-            "earlier with same" => return Some(self.earlier_with_same(call, span)),
-            "count" => return Some((Op::Fold(Fold::Sum, self.counted(call)), Number)),
-            "sum" => (Fold::Sum, Some(Number)),
-            "product" => (Fold::Product, Some(Number)),
-            "min" => (Fold::Min, Some(Number)),
-            "max" => (Fold::Max, Some(Number)),
-            "any" => (Fold::Any, Some(Flag)),
-            "all" => (Fold::All, Some(Flag)),
-            "first" => (Fold::First, None),
-            "join" => (Fold::Join(self.separator(call)), None),
-            _ => return None,
-        };
-        if call.arguments.is_empty() || call.separator.is_some() && !matches!(fold, Fold::Join(_)) {
+            Signature::Fold(fold, item) => self.fold(fold, item, call, span, wanted),
+            Signature::EarlierWithSame => self.earlier_with_same(call, span),
+        }
+    }
+
+    fn fold(
+        &mut self,
+        mut fold: Fold,
+        item: Option<Type>,
+        call: &Call,
+        span: Span,
+        wanted: Option<Type>,
+    ) -> Expr {
+        if let (Fold::Join(separator), Some(written)) = (&mut fold, &call.separator) {
+            *separator = self.separator(written);
+        } else if call.arguments.is_empty() || call.separator.is_some() {
             self.problems.push(
                 self.misused(
                     span,
@@ -127,48 +93,44 @@ impl Compiler<'_> {
                 ),
             );
         }
-        let mut kind = item;
-        let items = self.items(call, |compiler, formula| match kind {
-            Some(kind) => compiler.checked(formula, kind),
-            None if fold == Fold::First => {
-                let (expr, first) = compiler.value(formula, wanted);
-                kind = Some(first);
-                expr
-            }
-            None => compiler.value(formula, None).0,
-        });
-        Some((Op::Fold(fold, items), kind.unwrap_or(Text)))
-    }
-
-    fn items(&mut self, call: &Call, mut compile: impl FnMut(&mut Self, &Formula) -> Expr) -> Items {
-        match (&call.each, &call.arguments[..]) {
-            (Some(each), [body]) => {
+        let hint = if fold == Fold::First { wanted } else { None };
+        let compile = |compiler: &mut Self, formula: &Formula| match item {
+            Some(ty) => compiler.checked(formula, ty),
+            None => compiler.value(formula, hint),
+        };
+        let items = match (&call.each, &call.arguments[..], &fold) {
+            (Some(each), [body], _) => {
                 let (each, body) = self.within(each, |compiler| compile(compiler, body));
                 Items::Each(Box::new(each), Box::new(body))
             }
-            _ => Items::Listed(call.arguments.iter().map(|formula| compile(self, formula)).collect()),
+            (_, [only], Fold::Count) => self.counted(only),
+            (_, all, Fold::First) => Items::Listed(self.alike(&Vec::from_iter(all), wanted)),
+            (_, all, _) => Items::Listed(all.iter().map(|formula| compile(self, formula)).collect()),
+        };
+        let ty = match (&fold, &items) {
+            (Fold::Join(_), _) => Type::Text,
+            (Fold::First, Items::Each(_, body)) => body.ty,
+            (Fold::First, Items::Listed(all)) => Type::shared_by(all),
+            _ => item.unwrap_or(Type::Number),
+        };
+        self.expr(Op::Fold(fold, items), ty, span)
+    }
+
+    /// The items of a collection, or else the one value.
+    fn counted(&mut self, formula: &Formula) -> Items {
+        match self.find(formula, Use::Collection, None) {
+            Resolved::Value(value) if !matches!(value.ty, Type::Rows(_)) => Items::Listed(vec![value]),
+            resolved => {
+                let each = Loop::over(self.as_collection(resolved, formula.span).0);
+                Items::Each(
+                    Box::new(each),
+                    Box::new(self.expr(Op::Constant(Value::YES), Type::Flag, formula.span)),
+                )
+            }
         }
     }
 
-    /// A 1 for each item of a collection, each yes, or each other value that is given.
-    fn counted(&mut self, call: &Call) -> Items {
-        if let (None, [collection]) = (&call.each, &call.arguments[..]) {
-            let each = Loop { over: self.collection(collection).0, filter: None };
-            return Items::Each(
-                Box::new(each),
-                Box::new(self.expr(Op::Constant(Value::ONE), collection.span)),
-            );
-        }
-        self.items(call, |compiler, formula| {
-            let (item, kind) = compiler.value(formula, None);
-            let [one, zero] = [Value::ONE, Value::ZERO].map(|number| item.with(Op::Constant(number)));
-            let counts = if kind == Type::Flag { item } else { one.with(Op::IsGiven(Box::new(item))) };
-            compiler.expr(Op::If(Box::new([counts, one, zero])), formula.span)
-        })
-    }
-
-    fn separator(&mut self, call: &Call) -> Box<str> {
-        let Some(separator) = &call.separator else { return ", ".into() };
+    fn separator(&mut self, separator: &Formula) -> Box<str> {
         if separator.as_word().is_none()
             && !matches!(&separator.shape, Shape::Text(pieces) if pieces.is_empty())
         {
@@ -177,7 +139,7 @@ impl Compiler<'_> {
         separator.as_word().unwrap_or_default().into()
     }
 
-    fn earlier_with_same(&mut self, call: &Call, span: Span) -> (Op, Type) {
+    fn earlier_with_same(&mut self, call: &Call, span: Span) -> Expr {
         if self.game.scopes[self.scope].parent.is_none() {
             self.problems
                 .push(self.misused(span, "`earlier_with_same` compares parts, so it stands inside a `part`"));
@@ -185,19 +147,25 @@ impl Compiler<'_> {
         // It runs once for all the parts, so no loop's item can be in it.
         let locals = std::mem::take(&mut self.locals);
         let compared = match &call.arguments[..] {
-            [only] => self.value(only, None).0,
-            _ => self.fail(self.misused(span, "this takes 1 value"), span).0,
+            [only] => self.value(only, None),
+            _ => self.fail(self.misused(span, "this takes 1 value"), span),
         };
         self.locals = locals;
-        (Op::EarlierWithSame(Box::new(compared)), Type::Holder(self.scope))
+        self.expr(Op::EarlierWithSame(Box::new(compared)), Type::Instance(self.scope), span)
     }
 
-    fn arguments(&mut self, call: &Call, parameters: &[Type], span: Span) -> Vec<Expr> {
+    fn arguments(
+        &mut self,
+        call: &Call,
+        parameters: &[Type],
+        builtin: Option<Builtin>,
+        span: Span,
+    ) -> Vec<Expr> {
         if call.each.is_some() || call.separator.is_some() {
-            self.problems.push(self.misused(
-                span,
-                "only `sum`, `product`, `count`, `any`, `all`, `min`, `max`, `first` and `join` take `for each`",
-            ));
+            let folds = Builtin::ALL.iter().filter(|it| matches!(it.signature(), Signature::Fold(..)));
+            let names: Vec<String> = folds.map(|it| quote(it.name())).collect();
+            self.problems
+                .push(self.misused(span, &format!("only these take `for each`: {}", names.join(", "))));
             return Vec::new();
         }
         if call.arguments.len() != parameters.len() {
@@ -206,16 +174,16 @@ impl Compiler<'_> {
                 "this takes {wanted} value{}, and is given {given}",
                 if wanted == 1 { "" } else { "s" }
             );
-            let help = match &*normal_name(call.function.as_word().unwrap_or_default()) {
-                "round" | "round up" | "round down" => Some(
+            let help = match builtin {
+                Some(Builtin::Round | Builtin::RoundUp | Builtin::RoundDown) => Some(
                     "it rounds to a whole number; for tenths write `round(x * 10) / 10`, and for fives `round(x / 5) * 5`",
                 ),
-                "average" => Some("it takes a roll; for numbers, write `(a + b) / 2`"),
+                Some(Builtin::Average) => Some("it takes a roll; for numbers, write `(a + b) / 2`"),
                 _ => None,
             };
             self.problems.push(Problem { help: help.map(str::to_owned), ..self.misused(span, &message) });
         }
-        call.arguments.iter().zip(parameters).map(|(argument, kind)| self.checked(argument, *kind)).collect()
+        call.arguments.iter().zip(parameters).map(|(argument, ty)| self.checked(argument, *ty)).collect()
     }
 
     fn misused(&self, span: Span, message: &str) -> Problem {

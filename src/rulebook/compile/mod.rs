@@ -2,32 +2,33 @@
 
 mod checks;
 mod functions;
-mod links;
+mod link;
 mod lookups;
+mod loops;
 mod names;
 mod operators;
 mod price_list;
 mod probe;
 
-pub use functions::NAMES as FUNCTIONS;
-pub(super) use links::link;
+pub(super) use link::link;
 pub use probe::Probe;
 
-use super::{DefinitionId, Expr, Game, Named, Op, ScopeId, Type};
+use super::{DefinitionId, Expr, Game, Node, Op, Reference, ScopeId, Symbol, Type};
 use crate::diagnostic::{Code, Problem};
 use crate::source::{Place, Source, Span};
 use crate::syntax::formula::Formula;
 use crate::value::Value;
-use links::Progress;
+use link::Progress;
+use std::cell::Cell;
 use std::sync::Arc;
 
 /// A formula that waits until every name is declared.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pending {
     pub formula: Formula,
     pub source: Arc<Source>,
     /// Its parameters, or the row that it is made for.
-    pub locals: Vec<(String, Type)>,
+    pub locals: Vec<Local>,
 }
 
 impl Game {
@@ -37,17 +38,32 @@ impl Game {
         scope: ScopeId,
         place: &Place,
         wanted: Option<Type>,
-    ) -> Result<(Expr, Type), Vec<Problem>> {
+    ) -> Result<Expr, Vec<Problem>> {
+        let mut problems = Vec::new();
         let formula = Formula::parse(place).map_err(|problem| vec![problem])?;
+        let expr =
+            Compiler::new(self, None, &mut problems, scope, &place.source).maybe_checked(&formula, wanted);
+        if problems.is_empty() { Ok(expr) } else { Err(problems) }
+    }
+
+    /// What the names in such a formula mean, as far as it can be compiled.
+    pub(crate) fn references_in(
+        &self,
+        scope: ScopeId,
+        place: &Place,
+        wanted: Option<Type>,
+    ) -> Vec<Reference> {
         let mut problems = Vec::new();
         let mut compiler = Compiler::new(self, None, &mut problems, scope, &place.source);
-        let compiled = match wanted {
-            Some(wanted) => (compiler.checked(&formula, wanted), wanted),
-            None => compiler.value(&formula, None),
-        };
-        if problems.is_empty() { Ok(compiled) } else { Err(problems) }
+        if let Ok(formula) = Formula::parse(place) {
+            compiler.maybe_checked(&formula, wanted);
+        }
+        compiler.references
     }
 }
+
+/// So many nodes of a formula count as one step of an evaluation.
+const NODES_PER_STEP: usize = 16;
 
 pub(super) struct Compiler<'a> {
     pub game: &'a Game,
@@ -59,19 +75,26 @@ pub(super) struct Compiler<'a> {
     pub locals: Vec<Local>,
     /// The definition being compiled. In it, its own name means the input of that name.
     own: Option<DefinitionId>,
-    /// What the formulas read directly, so that a layout knows what it has not shown.
-    pub named: Vec<Named>,
-    pub parts_named: Vec<ScopeId>,
+    /// Every name that has been resolved so far.
+    pub references: Vec<Reference>,
+    /// The nodes made so far, with those of a short loop counted once for each turn.
+    size: Cell<usize>,
 }
 
-pub(super) struct Local {
-    pub name: String,
-    pub kind: Type,
+#[derive(Clone, Debug)]
+pub struct Local {
+    /// Where it is declared, and so how it is spelt.
+    pub name: Place,
+    pub ty: Type,
     /// One that is known already takes no room when the formula runs.
     pub fixed: Option<Value>,
 }
 
-type Typed = (Expr, Type);
+impl Local {
+    pub fn new(name: Place, ty: Type) -> Self {
+        Self { name, ty, fixed: None }
+    }
+}
 
 impl<'a> Compiler<'a> {
     fn new(
@@ -89,16 +112,40 @@ impl<'a> Compiler<'a> {
             source: Arc::clone(source),
             locals: Vec::new(),
             own: None,
-            named: Vec::new(),
-            parts_named: Vec::new(),
+            references: Vec::new(),
+            size: Cell::new(0),
         }
     }
 
     /// Compiles a formula that must have this type.
     pub fn checked(&mut self, formula: &Formula, wanted: Type) -> Expr {
-        let (expr, kind) = self.value(formula, Some(wanted));
-        self.require(kind, wanted, formula.span);
+        let expr = self.value(formula, Some(wanted));
+        self.require(&expr, wanted);
         expr
+    }
+
+    fn maybe_checked(&mut self, formula: &Formula, wanted: Option<Type>) -> Expr {
+        match wanted {
+            Some(wanted) => self.checked(formula, wanted),
+            None => self.value(formula, None),
+        }
+    }
+
+    /// What the formulas compiled so far read, each once.
+    fn dependencies(&self) -> Vec<Node> {
+        let mut nodes: Vec<Node> = self.references.iter().filter_map(|it| Node::of(&it.symbol)).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
+    }
+
+    /// The steps that running the formulas compiled so far counts towards the limit.
+    fn cost(&self) -> usize {
+        1 + self.size.get() / NODES_PER_STEP
+    }
+
+    pub fn refer(&mut self, symbol: Symbol, span: Span) {
+        self.references.push(Reference { place: self.place(span), symbol });
     }
 
     /// The formulas that follow are in another file.
@@ -110,19 +157,21 @@ impl<'a> Compiler<'a> {
         Place::new(&self.source, span)
     }
 
-    pub fn expr(&self, op: Op, span: Span) -> Expr {
-        Expr { op, place: self.place(span) }
+    pub fn expr(&self, op: Op, ty: Type, span: Span) -> Expr {
+        self.size.set(self.size.get() + 1);
+        Expr { op, ty: ty.in_formulas(), place: self.place(span) }
     }
 
-    fn require(&mut self, kind: Type, wanted: Type, span: Span) {
-        if !kind.fits(wanted) {
+    fn require(&mut self, expr: &Expr, wanted: Type) {
+        let ty = expr.ty;
+        if !ty.fits(wanted) {
             let problem = Code::WrongType.says(format!(
                 "expected {}, and this is {}",
                 wanted.in_formulas().describe(self.game),
-                kind.describe(self.game)
+                ty.describe(self.game)
             ));
-            let problem = problem.at(self.place(span));
-            self.problems.push(match (kind, wanted.in_formulas()) {
+            let problem = problem.at(expr.place.clone());
+            self.problems.push(match (ty, wanted.in_formulas()) {
                 (Type::Flag, Type::Number) => problem.help("write `if … then 1 else 0` to count it"),
                 (Type::Number, Type::Flag) => problem.help("compare it with something, as in `> 0`"),
                 (Type::Dice, Type::Number) => problem.help("`average(…)` gives the mean of a roll"),
@@ -136,12 +185,12 @@ impl<'a> Compiler<'a> {
     }
 
     /// Reports a problem, and gives something that fits wherever the mistake stood.
-    fn fail(&mut self, problem: Problem, span: Span) -> Typed {
+    fn fail(&mut self, problem: Problem, span: Span) -> Expr {
         self.problems.push(problem);
         self.unknown(span)
     }
 
-    fn unknown(&self, span: Span) -> Typed {
-        (self.expr(Op::Constant(Value::FAILED), span), Type::Unknown)
+    fn unknown(&self, span: Span) -> Expr {
+        self.expr(Op::Constant(Value::FAILED), Type::Unknown, span)
     }
 }

@@ -1,19 +1,22 @@
 //! What a name means. Tables, rows, inputs and stats have separate names, so the use decides.
 
-use super::{Compiler, Typed, functions};
+use super::{Compiler, functions};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
-use crate::rulebook::{Builtin, CREATURE, DefinitionId, Expr, Named, Op, Role, ScopeId, TableId, Type};
+use crate::rulebook::{
+    Builtin, CREATURE, ColumnId, DefinitionId, Expr, Named, Op, Property, RulingId, ScopeId, Symbol, TableId,
+    Type,
+};
 use crate::source::{Span, normal_name, same_name};
-use crate::value::{Kind, Value, parse_flag};
+use crate::value::{Value, parse_flag};
 
 /// What a name or look-up stands for. Only a value can be kept or calculated with.
-pub enum Found {
-    Value(Typed),
+pub enum Resolved {
+    Value(Expr),
     /// A definition with a slot for each row.
     Group(Expr, DefinitionId),
     /// A row's column that has a cell for each row of another table.
-    KeyedCells(Expr, TableId, usize),
+    KeyedCells(Expr, TableId, ColumnId),
     Parts(Expr, ScopeId),
     Function(Expr, DefinitionId),
 }
@@ -31,145 +34,166 @@ pub enum Use {
 }
 
 #[derive(Clone, Copy)]
-pub enum Meaning {
+pub enum Binding {
     Local(usize),
     Definition(Named),
     Parts(ScopeId),
     Itself,
-    Property(Builtin),
-    Ruling(usize),
+    Property(Property),
+    Ruling(RulingId),
     Table(TableId),
     Flag(bool),
 }
 
 impl Compiler<'_> {
-    pub(super) fn name(&mut self, name: &str, span: Span, used: Use, wanted: Option<Type>) -> Found {
-        let meanings = self.meanings(name);
-        let is_exact = |&(_, meaning): &(usize, Meaning)| match meaning {
-            Meaning::Local(local) => wanted == Some(self.locals[local].kind),
-            Meaning::Definition(named) => {
+    pub(super) fn name(&mut self, name: &str, span: Span, used: Use, wanted: Option<Type>) -> Resolved {
+        let bindings = self.bindings(name);
+        let is_exact = |&(_, binding): &(ScopeId, Binding)| match binding {
+            Binding::Local(local) => wanted == Some(self.locals[local].ty),
+            Binding::Definition(named) => {
                 self.game.definitions[named.definition].is_input()
-                    && wanted == Some(self.game.definitions[named.definition].kind)
+                    && wanted == Some(self.game.definitions[named.definition].ty)
             }
             _ => false,
         };
-        if let Some(row) = self.row(name, span, wanted).filter(|_| !meanings.iter().any(is_exact)) {
-            return Found::Value(row);
+        if !bindings.iter().any(is_exact)
+            && let Some(row) = self.row(name, span, wanted)
+        {
+            return Resolved::Value(row);
         }
-        match meanings.iter().find(|(_, meaning)| self.suits(*meaning, used)).or(meanings.first()) {
-            Some(&(hops, meaning)) => {
-                let scope = self.enclosing().nth(hops).unwrap_or(self.scope);
-                self.found(meaning, (self.expr(Op::Holder(hops), span), scope), span)
-            }
-            None => Found::Value(self.unknown_name(name, span, used, wanted)),
+        match bindings.iter().find(|(_, binding)| self.suits(*binding, used)).or(bindings.first()) {
+            Some(&(scope, binding)) => self.resolved(binding, self.instance_of(scope, span), span, span),
+            None => Resolved::Value(self.unknown_name(name, span, used, wanted)),
         }
     }
 
     /// The row of this name, if a row is wanted.
-    pub(super) fn row(&self, name: &str, span: Span, wanted: Option<Type>) -> Option<Typed> {
+    pub(super) fn row(&mut self, name: &str, span: Span, wanted: Option<Type>) -> Option<Expr> {
         let Some(Type::Row(table)) = wanted else { return None };
         let row = self.game.tables.find(table, name)?;
-        Some((self.expr(Op::Constant(Value::of(Kind::Row, row)), span), Type::Row(table)))
+        self.refer(Symbol::Row(row), span);
+        Some(self.expr(Op::Constant(row.into()), Type::Row(table), span))
     }
 
-    /// Every meaning of a name, nearest first, each with how many holders out it is.
-    pub(super) fn meanings(&self, name: &str) -> Vec<(usize, Meaning)> {
+    /// Every meaning of a name, nearest first, each with the scope that it is found in.
+    pub(super) fn bindings(&self, name: &str) -> Vec<(ScopeId, Binding)> {
         let name = &*normal_name(name);
-        let local = self.locals.iter().rposition(|local| same_name(&local.name, name));
-        let mut meanings = Vec::from_iter(local.map(|local| (0, Meaning::Local(local))));
-        for (hops, scope) in self.enclosing().enumerate() {
-            meanings.extend(self.meanings_in(scope, name).map(|meaning| (hops, meaning)));
-            meanings
-                .extend(same_name(&self.game.scopes[scope].name, name).then_some((hops, Meaning::Itself)));
+        let local = self.locals.iter().rposition(|local| same_name(local.name.text(), name));
+        let mut bindings = Vec::from_iter(local.map(|local| (self.scope, Binding::Local(local))));
+        for scope in self.enclosing() {
+            bindings.extend(self.bindings_in(scope, name).map(|binding| (scope, binding)));
+            bindings
+                .extend(same_name(&self.game.scopes[scope].name, name).then_some((scope, Binding::Itself)));
         }
         let global = [
-            self.game.ruling_names.get(name).map(Meaning::Ruling),
-            self.game.tables.names.get(name).map(Meaning::Table),
-            parse_flag(name).map(Meaning::Flag),
+            self.game.ruling_names.get(name).map(Binding::Ruling),
+            self.game.tables.names.get(name).map(Binding::Table),
+            parse_flag(name).map(Binding::Flag),
         ];
-        meanings.extend(global.into_iter().flatten().map(|meaning| (0, meaning)));
-        meanings
+        bindings.extend(global.into_iter().flatten().map(|binding| (self.scope, binding)));
+        bindings
     }
 
-    pub(super) fn meanings_in(&self, scope: ScopeId, name: &str) -> impl Iterator<Item = Meaning> + use<> {
+    pub(super) fn bindings_in(&self, scope: ScopeId, name: &str) -> impl Iterator<Item = Binding> + use<> {
         let scope = &self.game.scopes[scope];
         let input = scope.input(name).map(|definition| Named { definition, position: None });
         let named =
             scope.names.get(name).filter(|named| input.is_none() || self.own != Some(named.definition));
         let property = match &*normal_name(name) {
-            "name" => Some(Builtin::Name),
-            "starting" if scope.parent.is_some() => Some(Builtin::Starting),
+            "name" => Some(Property::Name),
+            "starting" if scope.parent.is_some() => Some(Property::Starting),
             _ => None,
         };
         [
-            named.map(Meaning::Definition),
-            input.map(Meaning::Definition),
-            scope.part(name).map(Meaning::Parts),
-            property.map(Meaning::Property),
+            named.map(Binding::Definition),
+            input.map(Binding::Definition),
+            scope.part(name).map(Binding::Parts),
+            property.map(Binding::Property),
         ]
         .into_iter()
         .flatten()
     }
 
-    pub(super) fn suits(&self, meaning: Meaning, used: Use) -> bool {
-        match meaning {
-            Meaning::Definition(Named { definition, position }) => match &self.game.definitions[definition] {
-                definition if matches!(definition.role, Role::Function(_)) => used == Use::Called,
+    pub(super) fn suits(&self, binding: Binding, used: Use) -> bool {
+        match binding {
+            Binding::Definition(Named { definition, position }) => match &self.game.definitions[definition] {
+                definition if definition.is_function() => used == Use::Called,
                 definition if definition.keys.is_some() && position.is_none() => used == Use::Indexed,
                 _ => used == Use::Value,
             },
-            Meaning::Parts(part) => {
+            Binding::Parts(part) => {
                 matches!(used, Use::Indexed | Use::Collection)
                     || used == Use::Value && self.game.scopes[part].once
             }
-            Meaning::Table(_) => matches!(used, Use::Indexed | Use::Collection),
-            Meaning::Local(local) => used == Use::Value || matches!(self.locals[local].kind, Type::Rows(_)),
+            Binding::Table(_) => matches!(used, Use::Indexed | Use::Collection),
+            Binding::Local(local) => used == Use::Value || matches!(self.locals[local].ty, Type::Rows(_)),
             _ => used == Use::Value,
         }
     }
 
-    pub(super) fn found(&mut self, meaning: Meaning, (holder, scope): (Expr, ScopeId), span: Span) -> Found {
-        let (op, kind) = match meaning {
-            Meaning::Local(index) => {
+    /// What a name that is written at `name` gives, when it is read from an instance. `span` is the whole look-up.
+    pub(super) fn resolved(&mut self, binding: Binding, instance: Expr, name: Span, span: Span) -> Resolved {
+        let (op, ty) = match binding {
+            Binding::Local(index) => {
+                self.refer(Symbol::Local(self.locals[index].name.clone()), name);
                 let on_stack = self.locals[..index].iter().filter(|local| local.fixed.is_none()).count();
-                (
-                    self.locals[index].fixed.map_or(Op::Local(on_stack), Op::Constant),
-                    self.locals[index].kind.in_formulas(),
-                )
+                (self.locals[index].fixed.map_or(Op::Local(on_stack), Op::Constant), self.locals[index].ty)
             }
-            Meaning::Definition(named) => {
+            Binding::Definition(named) => {
                 let definition = &self.game.definitions[named.definition];
-                self.named.push(named);
-                if matches!(definition.role, Role::Function(_)) {
-                    return Found::Function(holder, named.definition);
+                self.refer(Symbol::Definition(named), name);
+                if definition.is_function() {
+                    return Resolved::Function(instance, named.definition);
                 } else if definition.keys.is_some() && named.position.is_none() {
-                    return Found::Group(holder, named.definition);
+                    return Resolved::Group(instance, named.definition);
                 }
                 let slot = definition.slot + named.position.unwrap_or(0);
-                let op = if matches!(holder.op, Op::Holder(0)) {
+                let op = if matches!(instance.op, Op::This) {
                     Op::Slot(slot)
                 } else {
-                    Op::SlotOf(Box::new(holder), slot)
+                    Op::SlotOf(Box::new(instance), slot)
                 };
-                (op, self.read_definition(named.definition, self.place(span)))
+                (op, self.type_of(named.definition))
             }
-            Meaning::Parts(part) => {
-                self.parts_named.push(part);
-                return Found::Parts(holder, part);
+            Binding::Parts(part) => {
+                self.refer(Symbol::Part(part), name);
+                return Resolved::Parts(instance, part);
             }
-            Meaning::Itself => (holder.op, Type::Holder(scope)),
-            Meaning::Property(property) => (
-                Op::Builtin(property, vec![holder]),
-                if property == Builtin::Name { Type::Text } else { Type::Flag },
-            ),
-            Meaning::Ruling(ruling) => (Op::Ruling(ruling), self.game.rulings[ruling].kind),
-            Meaning::Table(table) => (
-                Op::Constant(Value::of(Kind::Rows, self.game.tables.tables[table].list.unwrap_or_default())),
-                Type::Rows(table),
-            ),
-            Meaning::Flag(flag) => (Op::Constant(Value::flag(flag)), Type::Flag),
+            Binding::Itself => {
+                if let Type::Instance(scope) = instance.ty
+                    && scope != CREATURE
+                {
+                    self.refer(Symbol::Part(scope), name);
+                }
+                (instance.op, instance.ty)
+            }
+            Binding::Property(property) => {
+                let ty = if property == Property::Name { Type::Text } else { Type::Flag };
+                (Op::Property(property, Box::new(instance)), ty)
+            }
+            Binding::Ruling(ruling) => {
+                self.refer(Symbol::Ruling(ruling), name);
+                (Op::Ruling(ruling), self.game.rulings[ruling].ty)
+            }
+            Binding::Table(table) => {
+                self.refer(Symbol::Table(table), name);
+                (
+                    Op::Constant(self.game.tables.tables[table].list.unwrap_or_default().into()),
+                    Type::Rows(table),
+                )
+            }
+            Binding::Flag(flag) => (Op::Constant(Value::flag(flag)), Type::Flag),
         };
-        Found::Value((self.expr(op, span), kind))
+        Resolved::Value(self.expr(op, ty, span))
+    }
+
+    /// The current instance, or the one of this scope that it stands in.
+    pub fn instance_of(&self, scope: ScopeId, span: Span) -> Expr {
+        self.expr(
+            if scope == self.scope { Op::This } else { Op::Enclosing(scope) },
+            Type::Instance(scope),
+            span,
+        )
     }
 
     /// The current scope, and each that it is inside.
@@ -190,13 +214,13 @@ impl Compiler<'_> {
         declared.chain(scope.stats.iter().map(|stat| &stat.key)).chain(parts).cloned()
     }
 
-    fn unknown_name(&mut self, name: &str, span: Span, used: Use, wanted: Option<Type>) -> Typed {
+    fn unknown_name(&mut self, name: &str, span: Span, used: Use, wanted: Option<Type>) -> Expr {
         if wanted == Some(Type::Unknown) {
             return self.unknown(span);
         }
         let problem =
             Code::UnknownName.says(format!("nothing is called {}", quote(name))).at(self.place(span));
-        let mut known: Vec<String> = self.locals.iter().map(|local| local.name.clone()).collect();
+        let mut known: Vec<String> = self.locals.iter().map(|local| local.name.text().to_owned()).collect();
         if self.problems.len() < limits::PROBLEMS_PRINTED {
             known.extend(self.enclosing().flat_map(|scope| self.names_in(scope)));
             known.extend(
@@ -208,11 +232,11 @@ impl Compiler<'_> {
             );
         }
         if used == Use::Called {
-            known.extend(functions::NAMES.map(str::to_owned));
+            known.extend(Builtin::ALL.iter().map(|it| it.name().to_owned()));
         }
         let mut problem = problem.suggest(name, known);
         let is_creatures =
-            self.enclosing().last() != Some(CREATURE) && self.meanings_in(CREATURE, name).next().is_some();
+            self.enclosing().last() != Some(CREATURE) && self.bindings_in(CREATURE, name).next().is_some();
         if is_creatures {
             problem = problem
                 .help(format!("a matchup has two creatures: write `attacker.{name}` or `target.{name}`"));
@@ -233,7 +257,10 @@ impl Compiler<'_> {
             problem =
                 problem.help(match tables.declared().find(|&table| tables.find(table, name).is_some()) {
                     _ if used == Use::Called => {
-                        format!("the functions are {}", functions::NAMES.join(", "))
+                        format!(
+                            "the functions are {}",
+                            Vec::from_iter(Builtin::ALL.iter().map(|it| it.name())).join(", ")
+                        )
                     }
                     Some(table) => format!(
                         "that is a row: compare with it, as in `x == {name}`, or write `{}[{name}]`",

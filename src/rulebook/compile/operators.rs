@@ -1,18 +1,18 @@
 //! Arithmetic, comparisons, choices and text.
 
-use super::names::{Found, Use};
-use super::{Compiler, Typed};
+use super::Compiler;
+use super::names::{Resolved, Use};
 use crate::diagnostic::Code;
 use crate::rulebook::{Expr, Fold, Items, Op, Type};
 use crate::source::Span;
 use crate::syntax::formula::{Formula, Shape, TextPiece};
-use crate::value::{Arithmetic, Comparison, Value};
+use crate::value::{Arithmetic, Comparison, Number, Value};
 
 impl Compiler<'_> {
     /// Compiles any formula. What is `wanted` only decides which table a row's name is in.
-    pub fn value(&mut self, formula: &Formula, wanted: Option<Type>) -> Typed {
+    pub fn value(&mut self, formula: &Formula, wanted: Option<Type>) -> Expr {
         let span = formula.span;
-        let (op, kind) = match &formula.shape {
+        let (op, ty) = match &formula.shape {
             Shape::Name(_) | Shape::Member(..) => {
                 let found = self.find(formula, Use::Value, wanted);
                 return self.as_value(found, span);
@@ -30,10 +30,10 @@ impl Compiler<'_> {
             Shape::Sum(terms) => self.sum(terms),
             Shape::Arithmetic(operator, left, right) => self.arithmetic(*operator, left, right),
             Shape::Compare(comparison, left, right) => {
-                (Op::Compare(*comparison, Box::new(self.compared(*comparison, left, right))), Type::Flag)
+                (Op::Compare(*comparison, self.compared(*comparison, left, right)), Type::Flag)
             }
             Shape::In(item, collection) => (self.membership(item, collection, span), Type::Flag),
-            Shape::IsGiven(value) => (Op::IsGiven(Box::new(self.value(value, None).0)), Type::Flag),
+            Shape::IsGiven(value) => (Op::IsGiven(Box::new(self.value(value, None))), Type::Flag),
             Shape::Not(flag) => (Op::Not(Box::new(self.checked(flag, Type::Flag))), Type::Flag),
             Shape::And(flags) => {
                 (Op::Fold(Fold::All, Items::Listed(self.all_checked(flags, Type::Flag))), Type::Flag)
@@ -43,77 +43,104 @@ impl Compiler<'_> {
             }
             Shape::If(parts) => {
                 let condition = self.checked(&parts[0], Type::Flag);
-                let ([then, otherwise], kind) = self.alike(&parts[1], &parts[2], wanted);
-                (Op::If(Box::new([condition, then, otherwise])), kind)
+                let [then, otherwise] = self.both_alike(&parts[1], &parts[2], wanted);
+                let ty = Type::shared_by([&then, &otherwise]);
+                (Op::If(Box::new([condition, then, otherwise])), ty)
             }
             Shape::When(value, condition) => {
-                let (value, kind) = self.value(value, wanted);
-                let blank = self.expr(Op::Constant(Value::BLANK), span);
-                (Op::If(Box::new([self.checked(condition, Type::Flag), value, blank])), kind)
+                let value = self.value(value, wanted);
+                let (ty, blank) = (value.ty, self.expr(Op::Constant(Value::BLANK), value.ty, span));
+                (Op::If(Box::new([self.checked(condition, Type::Flag), value, blank])), ty)
             }
             Shape::Otherwise(value, fallback) => {
-                let (both, kind) = self.alike(value, fallback, wanted);
-                (Op::Otherwise(Box::new(both)), kind)
+                let both = self.both_alike(value, fallback, wanted);
+                let ty = Type::shared_by(&both);
+                (Op::Otherwise(Box::new(both)), ty)
             }
         };
-        (self.expr(op, span), kind)
+        self.expr(op, ty, span)
     }
 
     pub(super) fn all_checked(&mut self, formulas: &[Formula], wanted: Type) -> Vec<Expr> {
         formulas.iter().map(|formula| self.checked(formula, wanted)).collect()
     }
 
-    /// Two formulas of one type. If the first is only a word, the second says which table it is in.
-    fn alike(&mut self, first: &Formula, second: &Formula, wanted: Option<Type>) -> ([Expr; 2], Type) {
-        let is_loose = |formula: &Formula| {
-            formula
-                .as_word()
-                .is_some_and(|word| matches!(formula.shape, Shape::Text(_)) || self.meanings(word).is_empty())
+    /// Formulas of one type. A bare word or number could be a row of any table, so one of the others leads.
+    pub(super) fn alike(&mut self, formulas: &[&Formula], wanted: Option<Type>) -> Vec<Expr> {
+        let is_loose = |formula: &Formula| match &formula.shape {
+            Shape::Literal(_) | Shape::Raise(..) => true,
+            Shape::Name(name) => self.bindings(name).is_empty(),
+            _ => formula.as_word().is_some(),
         };
-        let swapped = wanted.is_none()
-            && is_loose(first)
-            && !is_loose(second)
-            && !matches!(second.shape, Shape::Raise(..));
-        let (lead, other) = if swapped { (second, first) } else { (first, second) };
-        let (lead, kind) = self.value(lead, wanted);
-        let other = self.checked(other, kind);
-        (if swapped { [other, lead] } else { [lead, other] }, kind)
+        let lead = formulas.iter().position(|formula| !is_loose(formula)).unwrap_or(0);
+        let Some(first) = formulas.get(lead) else { return Vec::new() };
+        let first = self.value(first, wanted);
+        let others = formulas.iter().enumerate().filter(|&(position, _)| position != lead);
+        let mut exprs: Vec<Expr> = others.map(|(_, formula)| self.value(formula, Some(first.ty))).collect();
+        exprs.insert(lead, first);
+        if let Some(plain) = exprs.iter().map(|it| it.ty).find(|ty| matches!(ty, Type::Number | Type::Text)) {
+            exprs
+                .iter_mut()
+                .for_each(|expr| *expr = self.as_written(expr, plain).unwrap_or_else(|| expr.clone()));
+        }
+        let ty = Type::shared_by(exprs.iter().skip(lead).chain(&exprs));
+        exprs.iter().for_each(|expr| self.require(expr, ty));
+        exprs
     }
 
-    fn compared(&mut self, comparison: Comparison, left: &Formula, right: &Formula) -> [Expr; 2] {
-        if comparison.is_about_order() {
-            let (left_expr, kind) = self.value(left, None);
-            // Rows are in the order of their table, so `size >= Large` has a meaning.
-            let kind = if matches!(kind, Type::Row(_) | Type::Unknown) {
-                kind
-            } else {
-                self.require(kind, Type::Number, left.span);
-                Type::Number
-            };
-            return [left_expr, self.checked(right, kind)];
+    fn both_alike(&mut self, first: &Formula, second: &Formula, wanted: Option<Type>) -> [Expr; 2] {
+        self.alike(&[first, second], wanted).try_into().expect("two formulas give two")
+    }
+
+    /// A choice among rows that are all written as numbers or all as text, as a choice among those.
+    /// It lets `costs[if n > 1 then 3 else n]` mix the number that names a row with any other.
+    fn as_written(&self, expr: &Expr, ty: Type) -> Option<Expr> {
+        let Type::Row(_) = expr.ty else { return None };
+        let again = |inner: &Expr| self.as_written(inner, ty);
+        let op = match &expr.op {
+            Op::Constant(Value::BLANK) => expr.op.clone(),
+            Op::Constant(_) if ty == Type::Number => {
+                Op::Constant(expr.place.text().trim_matches(['(', ')', ' ']).parse::<Number>().ok()?.into())
+            }
+            Op::Constant(row) => Op::Words(self.game.tables.rows[row.as_row()?].name.as_str().into()),
+            Op::If(parts) => Op::If(Box::new([parts[0].clone(), again(&parts[1])?, again(&parts[2])?])),
+            Op::Otherwise(both) => Op::Otherwise(Box::new([again(&both[0])?, again(&both[1])?])),
+            _ => return None,
+        };
+        Some(Expr { op, ty, place: expr.place.clone() })
+    }
+
+    fn compared(&mut self, comparison: Comparison, left: &Formula, right: &Formula) -> Box<[Expr; 2]> {
+        let known = self.problems.len();
+        let both = self.both_alike(left, right, None);
+        // Rows are in the order of their table, so `size >= Large` has a meaning.
+        if comparison.is_about_order() && !matches!(both[0].ty, Type::Row(_)) && self.problems.len() == known
+        {
+            self.require(&both[0], Type::Number);
         }
-        self.alike(left, right, None).0
+        Box::new(both)
     }
 
     fn membership(&mut self, item: &Formula, collection: &Formula, span: Span) -> Op {
         let found = self.find(collection, Use::Collection, None);
-        if matches!(found, Found::Group(..) | Found::KeyedCells(..)) {
+        if matches!(found, Resolved::Group(..) | Resolved::KeyedCells(..)) {
             let problem = Code::WrongType
                 .says("this has a value for every row, so everything is in it")
                 .at(self.place(collection.span));
             self.problems.push(problem.help("compare the value instead, as in `group[Name] > 0`"));
         }
-        Op::IsGiven(Box::new(self.index_found(found, collection.span, item, span).0))
+        Op::IsGiven(Box::new(self.index_resolved(found, collection.span, item, span)))
     }
 
     fn sum(&mut self, terms: &[(bool, Formula)]) -> (Op, Type) {
         let mut result = Type::Number;
         let mut term = |(subtracted, formula): &(bool, Formula)| {
-            let (expr, kind) = self.value(formula, None);
-            if kind == Type::Dice && !subtracted || kind == Type::Unknown {
-                result = kind;
+            let expr = self.value(formula, None);
+            let ty = expr.ty;
+            if ty == Type::Dice && !subtracted || ty == Type::Unknown {
+                result = ty;
             } else {
-                self.require(kind, Type::Number, formula.span);
+                self.require(&expr, Type::Number);
             }
             (*subtracted, expr)
         };
@@ -124,20 +151,21 @@ impl Compiler<'_> {
     fn arithmetic(&mut self, operator: Arithmetic, left: &Formula, right: &Formula) -> (Op, Type) {
         let mut result = Type::Number;
         let operands = [left, right].map(|formula| {
-            let (expr, kind) = self.value(formula, None);
-            if kind == Type::Dice && operator == Arithmetic::Multiply && result != Type::Dice
-                || kind == Type::Unknown
+            let expr = self.value(formula, None);
+            let ty = expr.ty;
+            if ty == Type::Dice && operator == Arithmetic::Multiply && result != Type::Dice
+                || ty == Type::Unknown
             {
-                result = kind;
+                result = ty;
             } else {
-                self.require(kind, Type::Number, formula.span);
+                self.require(&expr, Type::Number);
             }
             expr
         });
         (Op::Arithmetic(operator, Box::new(operands)), result)
     }
 
-    fn text(&mut self, formula: &Formula, pieces: &[TextPiece], wanted: Option<Type>) -> Typed {
+    fn text(&mut self, formula: &Formula, pieces: &[TextPiece], wanted: Option<Type>) -> Expr {
         let span = formula.span;
         if let (Some(words), Some(Type::Row(table))) = (formula.as_word(), wanted) {
             return self.row(words, span, wanted).unwrap_or_else(|| {
@@ -146,13 +174,13 @@ impl Compiler<'_> {
         }
         let piece = |piece: &TextPiece| match piece {
             TextPiece::Words(words) => self.words(words, span),
-            TextPiece::Insert(formula) => self.value(formula, None).0,
+            TextPiece::Insert(formula) => self.value(formula, None),
         };
         let pieces = pieces.iter().map(piece).collect();
-        (self.expr(Op::Text(pieces), span), Type::Text)
+        self.expr(Op::Text(pieces), Type::Text, span)
     }
 
     pub fn words(&self, words: &str, span: Span) -> Expr {
-        self.expr(Op::Words(words.into()), span)
+        self.expr(Op::Words(words.into()), Type::Text, span)
     }
 }

@@ -1,12 +1,12 @@
 //! Finds the part and the stats that a price list names.
 
 use crate::diagnostic::{Code, Problem};
-use crate::rulebook::{CREATURE, Game, PriceList, Type};
+use crate::rulebook::{CREATURE, Game, PriceList, Reference, Symbol, Type};
 use crate::syntax::formula::Name;
 use crate::syntax::rules::Declaration;
 
 pub fn price_list(
-    game: &Game,
+    game: &mut Game,
     declaration: &Declaration,
     part: &Name,
     stats: &[Name],
@@ -21,7 +21,7 @@ pub fn price_list(
     let scope = &game.scopes[found];
     if scope.phrase.is_empty()
         || scope.required.iter().any(|&input| {
-            !scope.phrase.contains(&input) || !matches!(game.definitions[input].kind, Type::Row(_))
+            !scope.phrase.contains(&input) || !matches!(game.definitions[input].ty, Type::Row(_))
         })
     {
         let problem = Code::WrongType
@@ -36,10 +36,17 @@ pub fn price_list(
             unknown(name, "a stat of this part").suggest(&name.text, scope.stats.iter().map(|stat| &stat.key))
         })
     };
+    let found_stats: Vec<_> = stats.iter().map(stat).collect::<Result<_, _>>()?;
+    let named =
+        found_stats.iter().map(|&stat| Symbol::Definition(game.named_at(found, scope.stats[stat].slot)));
+    let symbols: Vec<Symbol> = [Symbol::Part(found)].into_iter().chain(named).collect();
+    for (name, symbol) in [part].into_iter().chain(stats).zip(symbols) {
+        game.references.push(Reference { place: declaration.at(name.span), symbol });
+    }
     Ok(PriceList {
         title: declaration.name.text.clone(),
         part: found,
-        stats: stats.iter().map(stat).collect::<Result<_, _>>()?,
+        stats: found_stats,
         doc: declaration.doc.clone(),
     })
 }

@@ -1,8 +1,8 @@
 //! Asks the compiler about one piece of a formula that is still being typed.
 
-use super::names::{Found, Use};
+use super::names::{Resolved, Use};
 use super::{Compiler, Local};
-use crate::rulebook::{Game, ScopeId, TableId, Type};
+use crate::rulebook::{Expr, Game, ScopeId, TableId, Type};
 use crate::source::Place;
 use crate::syntax::formula::Formula;
 
@@ -11,12 +11,12 @@ pub struct Probe<'g> {
     pub game: &'g Game,
     pub scope: ScopeId,
     /// The nearest last.
-    pub locals: Vec<(String, Type)>,
+    pub locals: Vec<(Place, Type)>,
 }
 
 impl Probe<'_> {
     pub fn type_of(&self, place: &Place) -> Type {
-        self.ask(place, |compiler, formula| compiler.value(formula, None).1).unwrap_or(Type::Unknown)
+        self.ask(place, |compiler, formula| compiler.value(formula, None).ty).unwrap_or(Type::Unknown)
     }
 
     /// The type of each item of a collection.
@@ -28,10 +28,10 @@ impl Probe<'_> {
     pub fn keys_of(&self, place: &Place) -> Option<TableId> {
         let game = self.game;
         match self.ask(place, |compiler, formula| compiler.find(formula, Use::Indexed, None))? {
-            Found::Group(_, group) => game.definitions[group].keys,
-            Found::KeyedCells(_, table, column) => game.tables.tables[table].columns[column].keys,
-            Found::Value((_, Type::Rows(table))) => Some(table),
-            Found::Parts(_, part) => match game.definitions[*game.scopes[part].phrase.first()?].kind {
+            Resolved::Group(_, group) => game.definitions[group].keys,
+            Resolved::KeyedCells(_, table, column) => game.tables.tables[table].columns[column].keys,
+            Resolved::Value(Expr { ty: Type::Rows(table), .. }) => Some(table),
+            Resolved::Parts(_, part) => match game.definitions[*game.scopes[part].phrase.first()?].ty {
                 Type::Row(table) => Some(table),
                 _ => None,
             },
@@ -42,7 +42,7 @@ impl Probe<'_> {
     fn ask<T>(&self, place: &Place, question: impl FnOnce(&mut Compiler, &Formula) -> T) -> Option<T> {
         let (formula, mut problems) = (Formula::parse(place).ok()?, Vec::new());
         let mut compiler = Compiler::new(self.game, None, &mut problems, self.scope, &place.source);
-        let local = |(name, kind): &(String, Type)| Local { name: name.clone(), kind: *kind, fixed: None };
+        let local = |(name, ty): &(Place, Type)| Local::new(name.clone(), *ty);
         compiler.locals.extend(self.locals.iter().map(local));
         Some(question(&mut compiler, &formula))
     }

@@ -3,10 +3,13 @@
 use super::Declarer;
 use crate::diagnostic::{Code, Problem};
 use crate::limits;
-use crate::rulebook::compile::Pending;
+use crate::rulebook::compile::{Local, Pending};
 use crate::rulebook::scope::Slot;
 use crate::rulebook::tables::resolve_type;
-use crate::rulebook::{Definition, DefinitionId, Named, Role, ScopeId, ScriptKey, TableId, Type};
+use crate::rulebook::{
+    Definition, DefinitionId, Named, Role, RowId, ScopeId, ScriptKey, Symbol, TableId, Type,
+};
+
 use crate::source::{Place, same_name};
 use crate::syntax::formula::{Formula, Name};
 use crate::syntax::rules::{self, Declaration, Field, FieldKind, Keys};
@@ -18,9 +21,9 @@ impl Declarer<'_, '_> {
         field: &Field,
         place: Place,
     ) -> Result<DefinitionId, Problem> {
-        let kind = match &field.kind {
+        let ty = match &field.kind {
             FieldKind::Named(name) if field.keys.as_ref().is_none_or(|keys| keys.except.is_empty()) => {
-                resolve_type(&self.game.tables, name, field.at(name.span), self.problems)
+                self.resolve_type(name, field.at(name.span))
             }
             _ => {
                 let problem =
@@ -36,12 +39,16 @@ impl Declarer<'_, '_> {
             scope,
             &field.name.text,
             Role::Input { optional: field.optional },
-            kind,
+            ty,
             keys,
             (field.doc.clone(), place),
         )?;
         self.add_script_key(scope, &field.name.text, ScriptKey::Input(input), field.at(field.name.span));
         self.game.scopes[scope].inputs.push(input);
+        self.refer(
+            Symbol::Definition(Named { definition: input, position: None }),
+            field.at(field.name.span),
+        );
         match &field.default {
             Some(default) => self.add_formula(input, default, field.keys.as_ref(), Vec::new()),
             None if !field.optional => self.game.scopes[scope].required.push(input),
@@ -57,16 +64,14 @@ impl Declarer<'_, '_> {
         definition: &rules::Definition,
     ) -> Result<DefinitionId, Problem> {
         let name = &declaration.name.text;
-        let typed = |(name, kind): &(Name, Option<Name>)| {
-            let kind = kind.as_ref().map_or(Type::Number, |kind| {
-                resolve_type(&self.game.tables, kind, declaration.at(kind.span), self.problems)
-            });
-            (name.text.clone(), kind)
+        let typed = |(name, ty): &(Name, Option<Name>)| {
+            let ty = ty.as_ref().map_or(Type::Number, |ty| self.resolve_type(ty, declaration.at(ty.span)));
+            Local::new(declaration.at(name.span), ty)
         };
-        let parameters: Vec<(String, Type)> = definition.parameters.iter().flatten().map(typed).collect();
+        let parameters: Vec<Local> = definition.parameters.iter().flatten().map(typed).collect();
         let role = match definition {
             rules::Definition { parameters: Some(_), .. } => {
-                Role::Function(parameters.iter().map(|(_, kind)| *kind).collect())
+                Role::Function(parameters.iter().map(|it| it.ty).collect())
             }
             rules::Definition { is_stat: true, .. } => Role::Stat,
             _ => Role::Let,
@@ -83,6 +88,7 @@ impl Declarer<'_, '_> {
             keys,
             (declaration.doc.clone(), declaration.place.clone()),
         )?;
+        self.refer(Symbol::Definition(Named { definition: id, position: None }), declaration.name_place());
         self.add_formula(id, &definition.formula, definition.keys.as_ref(), parameters);
         if !name.contains('{') {
             self.name(Named { definition: id, position: None }, name);
@@ -90,10 +96,17 @@ impl Declarer<'_, '_> {
         Ok(id)
     }
 
+    fn resolve_type(&mut self, name: &Name, place: Place) -> Type {
+        let ty = resolve_type(&self.game.tables, name, place.clone(), self.problems);
+        self.refer_to_type(ty, place);
+        ty
+    }
+
     fn keys(&mut self, keys: Option<&Keys>, place: &Place) -> Option<TableId> {
-        keys.and_then(|keys| {
-            self.game.tables.resolve(&keys.table, Place::new(&place.source, keys.table.span), self.problems)
-        })
+        let (name, place) = keys.map(|keys| (&keys.table, Place::new(&place.source, keys.table.span)))?;
+        let table = self.game.tables.resolve(name, place.clone(), self.problems)?;
+        self.refer(Symbol::Table(table), place);
+        Some(table)
     }
 
     pub(super) fn exceptions(
@@ -101,14 +114,18 @@ impl Declarer<'_, '_> {
         id: DefinitionId,
         declaration: &Declaration,
         keys: Option<&Keys>,
-    ) -> Vec<usize> {
+    ) -> Vec<RowId> {
         let (Some(table), Some(keys)) = (self.game.definitions[id].keys, keys) else { return Vec::new() };
         let find = |name: &Name| {
             let row = self.game.tables.find(table, &name.text);
-            self.problems.extend(
-                row.is_none()
-                    .then(|| self.game.tables.unknown_row(table, &name.text, declaration.at(name.span))),
-            );
+            match row {
+                Some(row) => self.refer(Symbol::Row(row), declaration.at(name.span)),
+                None => self.problems.push(self.game.tables.unknown_row(
+                    table,
+                    &name.text,
+                    declaration.at(name.span),
+                )),
+            }
             row
         };
         keys.except.iter().filter_map(find).collect()
@@ -119,23 +136,22 @@ impl Declarer<'_, '_> {
         scope: ScopeId,
         name: &str,
         role: Role,
-        kind: Type,
+        ty: Type,
         keys: Option<TableId>,
         (doc, place): (String, Place),
     ) -> Result<DefinitionId, Problem> {
-        let (definition, slots) = (self.game.definitions.len(), &mut self.game.scopes[scope].slots);
-        let slot = slots.len();
+        let (definition, slots) = (self.game.definitions.next_idx(), &mut self.game.scopes[scope].slots);
+        let slot = slots.next_idx();
         match keys {
             Some(table) => slots.extend(self.game.tables.rows_of(table).iter().map(|&row| Slot {
                 definition,
                 row: Some(row),
                 is_stat: false,
-                quick: None,
             })),
             None if matches!(role, Role::Function(_)) => {}
-            None => slots.push(Slot { definition, row: None, is_stat: false, quick: None }),
+            None => slots.raw.push(Slot { definition, row: None, is_stat: false }),
         }
-        self.slots += slots.len() - slot;
+        self.slots += slots.len() - slot.index();
         if self.slots > limits::GAME_VALUES {
             return Err(Code::TooLarge
                 .says(format!(
@@ -148,11 +164,12 @@ impl Declarer<'_, '_> {
             name: name.to_owned(),
             scope,
             role,
-            kind,
+            ty,
             keys,
             slot,
             body: None,
-            quick: None,
+            dependencies: Vec::new(),
+            cost: 0,
             doc,
             place,
         });
@@ -165,14 +182,21 @@ impl Declarer<'_, '_> {
         id: DefinitionId,
         formula: &Formula,
         keys: Option<&Keys>,
-        mut locals: Vec<(String, Type)>,
+        mut locals: Vec<Local>,
     ) {
         let definition = &self.game.definitions[id];
-        locals.extend(
-            keys.map(|keys| (keys.item.text.clone(), definition.keys.map_or(Type::Unknown, Type::Row))),
-        );
-        self.formulas[id] =
-            Some(Pending { formula: formula.clone(), source: definition.place.source.clone(), locals });
+        locals.extend(keys.map(|keys| {
+            Local::new(
+                Place::new(&definition.place.source, keys.item.span),
+                definition.keys.map_or(Type::Unknown, Type::Row),
+            )
+        }));
+        self.formulas[id] = Some(Pending {
+            formula: formula.clone(),
+            source: definition.place.source.clone(),
+            locals: locals.clone(),
+        });
+        locals.into_iter().for_each(|local| self.refer(Symbol::Local(local.name.clone()), local.name));
     }
 }
 

@@ -2,21 +2,23 @@
 
 mod definitions;
 mod names;
+mod references;
 
-pub use names::{fill_pattern, stat_key};
+pub use names::{fill_pattern, fits_pattern, stat_key};
 
 use super::compile::Pending;
 use super::overlay::unmatched;
-use super::{CREATURE, Game, Named, Role, Scope, ScopeId, ScriptKey, Type};
+use super::{CREATURE, DefinitionId, Game, Named, Role, Scope, ScopeId, ScriptKey, Symbol, Type};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::source::{NameMap, normal_name, same_name};
 use crate::syntax::rules::{Category, Change, Content, Declaration, Field};
+use index_vec::IndexVec;
 
 pub struct Declarer<'a, 'd> {
     pub game: &'a mut Game,
     pub problems: &'a mut Vec<Problem>,
     /// For each definition, its formula.
-    pub formulas: Vec<Option<Pending>>,
+    pub formulas: IndexVec<DefinitionId, Option<Pending>>,
     /// Checks, layouts and the like, which are compiled once all names are known.
     pub later: Vec<(ScopeId, &'d Declaration)>,
     slots: usize,
@@ -24,7 +26,7 @@ pub struct Declarer<'a, 'd> {
 
 impl<'a, 'd> Declarer<'a, 'd> {
     pub fn new(game: &'a mut Game, problems: &'a mut Vec<Problem>) -> Self {
-        Self { game, problems, formulas: Vec::new(), later: Vec::new(), slots: 0 }
+        Self { game, problems, formulas: IndexVec::new(), later: Vec::new(), slots: 0 }
     }
 
     pub fn declare_game(&mut self, declarations: &'d [Declaration]) -> Result<(), Problem> {
@@ -71,15 +73,16 @@ impl<'a, 'd> Declarer<'a, 'd> {
                 }
                 Content::Matchup { each, body } if is_top_level => {
                     let matchup = self.add_scope(declaration, None);
-                    let parties = [("attacker", Type::Holder(CREATURE)), ("target", Type::Holder(CREATURE))];
-                    for (name, kind) in
+                    let parties =
+                        [("attacker", Type::Instance(CREATURE)), ("target", Type::Instance(CREATURE))];
+                    for (name, ty) in
                         parties.into_iter().chain(each.as_ref().map(|each| (&*each.item.text, Type::Unknown)))
                     {
                         let party = self.add(
                             matchup,
                             name,
                             Role::Party,
-                            kind,
+                            ty,
                             None,
                             (String::new(), declaration.name_place()),
                         )?;
@@ -89,7 +92,7 @@ impl<'a, 'd> Declarer<'a, 'd> {
                     self.declare_body(matchup, body)?;
                 }
                 Content::Check(_) => self.later.push((scope, declaration)),
-                Content::Table(_) if is_top_level => {}
+                Content::Table(fields) if is_top_level => self.refer_to_table(declaration, fields),
                 _ if is_top_level => self.later.push((scope, declaration)),
                 _ => {
                     let problem = Code::Syntax
@@ -119,8 +122,7 @@ impl<'a, 'd> Declarer<'a, 'd> {
             doc: declaration.doc.clone(),
             place: Some(declaration.place.clone()),
             ..Scope::default()
-        });
-        self.game.scopes.len() - 1
+        })
     }
 
     fn declare_part(
@@ -133,6 +135,7 @@ impl<'a, 'd> Declarer<'a, 'd> {
     ) -> Result<(), Problem> {
         let part = self.add_scope(declaration, Some(parent));
         self.game.scopes[part].once = once;
+        self.refer(Symbol::Part(part), declaration.name_place());
         self.game.scopes[parent].parts.push(part);
         self.add_script_key(parent, &declaration.name.text, ScriptKey::Part(part), declaration.name_place());
         for field in phrase {

@@ -2,7 +2,7 @@
 
 use super::Declarer;
 use crate::diagnostic::{Code, quote};
-use crate::rulebook::{CREATURE, Definition, DefinitionId, Named, Role, ScopeId, ScriptKey, Stat};
+use crate::rulebook::{CREATURE, Definition, DefinitionId, Named, RowId, ScopeId, ScriptKey, SlotId, Stat};
 use crate::source::{NameMap, Place, normal_name, same_name, title_case};
 use crate::syntax::rules::Declaration;
 
@@ -15,6 +15,17 @@ pub fn fill_pattern(pattern: &str, row: &str) -> String {
     match (pattern.split_once('{'), pattern.split_once('}')) {
         (Some((before, _)), Some((_, after))) => format!("{before}{row}{after}"),
         _ => row.to_owned(),
+    }
+}
+
+/// Whether some row would make this name of a pattern. A pattern with no braces is a name itself.
+pub fn fits_pattern(pattern: &str, name: &str) -> bool {
+    let name = normal_name(name);
+    match (pattern.split_once('{'), pattern.split_once('}')) {
+        (Some((before, _)), Some((_, after))) => {
+            name.starts_with(&*normal_name(before)) && name.ends_with(&*normal_name(after))
+        }
+        _ => same_name(pattern, &name),
     }
 }
 
@@ -68,7 +79,7 @@ impl Declarer<'_, '_> {
     pub(super) fn name_stats(
         &mut self,
         id: DefinitionId,
-        except: &[usize],
+        except: &[RowId],
         overridden: &NameMap<()>,
         stand_ins: &mut Vec<&Declaration>,
     ) {
@@ -96,13 +107,13 @@ impl Declarer<'_, '_> {
         }
     }
 
-    fn add_stat(&mut self, scope: ScopeId, id: DefinitionId, name: &str, slot: usize) {
+    fn add_stat(&mut self, scope: ScopeId, id: DefinitionId, name: &str, slot: SlotId) {
         let definition = &self.game.definitions[id];
-        if matches!(definition.role, Role::Function(_)) {
+        if definition.is_function() {
             return;
         }
         let (scope, key) = (&mut self.game.scopes[scope], stat_key(name));
-        let taken = scope.stat_names.insert(&key, scope.stats.len()).is_some_and(|other| {
+        let taken = scope.stat_names.insert(&key, scope.stats.next_idx()).is_some_and(|other| {
             self.game.definitions[scope.slots[scope.stats[other].slot].definition].is_input()
         });
         if taken || matches!(&*key, "name" | "parts" | "notes") {
@@ -115,7 +126,7 @@ impl Declarer<'_, '_> {
                     .at(definition.place.first_line()),
             );
         }
-        scope.always.push(slot);
+        scope.results.push(slot);
         scope.slots[slot].is_stat = true;
         scope.stats.push(Stat { key, label: title_case(name), slot });
     }

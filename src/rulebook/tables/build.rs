@@ -5,17 +5,19 @@ use super::{CellFormula, Row, RowList, Table, TableId, Tables};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::compile::Pending;
+use crate::rulebook::{ColumnId, FormulaId, ListId};
 use crate::source::{NameMap, Place};
 use crate::syntax::Key;
 use crate::syntax::rules::{Declaration, Field};
-use crate::value::{Kind, Value};
+use crate::value::Value;
+use index_vec::IndexVec;
 
 /// Builds the declared tables. Also gives the formulas of their cells, which are compiled later.
 pub fn build(
     declared: &[(&Declaration, &[Field], WrittenRows)],
     problems: &mut Vec<Problem>,
-) -> Result<(Tables, Vec<Pending>), Problem> {
-    let mut builder = Builder { tables: Tables::default(), formulas: Vec::new(), problems };
+) -> Result<(Tables, IndexVec<FormulaId, Pending>), Problem> {
+    let mut builder = Builder { tables: Tables::default(), formulas: IndexVec::new(), problems };
     // Cells name the rows of other tables, so all rows come first.
     for (declaration, _, written) in declared {
         let name = declaration.name.text.replace('_', " ");
@@ -25,13 +27,13 @@ pub fn build(
         builder.tables.tables[table].list = Some(builder.add_rows(table, written));
     }
     for (table, (_, fields, _)) in declared.iter().enumerate() {
-        builder.add_columns(table, fields);
+        builder.add_columns(table.into(), fields);
     }
-    for row in 0..builder.tables.rows.len() {
+    for row in builder.tables.rows.indices() {
         builder.make_cells(row)?;
     }
     for (table, (_, _, written)) in declared.iter().enumerate() {
-        builder.fill_rows(builder.tables.rows_of(table).to_vec(), written)?;
+        builder.fill_rows(builder.tables.rows_of(table.into()).to_vec(), written)?;
     }
     Ok((builder.tables, builder.formulas))
 }
@@ -61,36 +63,33 @@ impl Tables {
     pub(super) fn add_table(&mut self, name: String, doc: String, place: Place) -> TableId {
         self.tables.push(Table {
             name,
-            columns: Vec::new(),
+            columns: IndexVec::new(),
             column_names: NameMap::default(),
             width: 0,
             list: None,
             doc,
             place,
-        });
-        self.tables.len() - 1
+        })
     }
 
-    pub(super) fn add_list(&mut self) -> usize {
-        self.lists.push(RowList::default());
-        self.lists.len() - 1
+    pub(super) fn add_list(&mut self) -> ListId {
+        self.lists.push(RowList::default())
     }
 
     fn add_row(
         &mut self,
         table: TableId,
-        list: usize,
+        list: ListId,
         name: &Key,
         aliases: &[Key],
         problems: &mut Vec<Problem>,
     ) {
-        let row = self.rows.len();
-        self.rows.push(Row {
+        let row = self.rows.push(Row {
             name: name.text.clone(),
             aliases: aliases.iter().map(|alias| alias.text.clone()).collect(),
             table,
             position: self.lists[list].rows.len(),
-            first_cell: self.cells.len(),
+            first_cell: self.cells.next_idx(),
             within: None,
             place: name.place.clone(),
         });
@@ -108,12 +107,12 @@ impl Tables {
 
 pub(super) struct Builder<'a> {
     pub tables: Tables,
-    formulas: Vec<Pending>,
+    formulas: IndexVec<FormulaId, Pending>,
     pub problems: &'a mut Vec<Problem>,
 }
 
 impl Builder<'_> {
-    pub(super) fn add_rows(&mut self, table: TableId, written: &WrittenRows) -> usize {
+    pub(super) fn add_rows(&mut self, table: TableId, written: &WrittenRows) -> ListId {
         let list = self.tables.add_list();
         for row in written.rows() {
             self.tables.add_row(table, list, &row.name, &row.aliases, self.problems);
@@ -124,20 +123,26 @@ impl Builder<'_> {
     pub(super) fn add_formula(
         &mut self,
         table: TableId,
-        column: usize,
+        column: ColumnId,
         name: String,
         formula: Pending,
     ) -> Value {
-        let index = self.formulas.len();
+        let index = self.formulas.next_idx();
         let column = &mut self.tables.tables[table].columns[column];
         column.formulas.push(index);
-        self.tables.formulas.push(CellFormula { name, kind: column.kind, body: None, quick: None });
+        self.tables.formulas.push(CellFormula {
+            name,
+            ty: column.ty,
+            body: None,
+            dependencies: Vec::new(),
+            cost: 0,
+            is_recursive: false,
+        });
         self.formulas.push(formula);
-        Value::of(Kind::Formula, index)
+        Value::from(index)
     }
 
     pub(super) fn add_text(&mut self, text: &str) -> Value {
-        self.tables.texts.push(text.to_owned());
-        Value::of(Kind::GameText, self.tables.texts.len() - 1)
+        self.tables.texts.push(text.to_owned()).into()
     }
 }

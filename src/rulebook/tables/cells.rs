@@ -5,14 +5,14 @@ use super::written::{WrittenCell, WrittenRow, WrittenRows};
 use super::{CellId, Column, RowId, TableId, Tables};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
-use crate::rulebook::Type;
 use crate::rulebook::compile::Pending;
 use crate::rulebook::entries::{text_of, texts_of, unknown_key};
+use crate::rulebook::{ColumnId, IdRange, Type};
 use crate::source::{Place, Source};
 use crate::syntax::Key;
 use crate::syntax::formula::Formula;
 use crate::syntax::yaml::{Content, Node};
-use crate::value::{Kind, Value};
+use crate::value::Value;
 
 impl Builder<'_> {
     pub(super) fn make_cells(&mut self, row: RowId) -> Result<(), Problem> {
@@ -22,7 +22,7 @@ impl Builder<'_> {
         if end > limits::TABLE_CELLS {
             return Err(too_many_cells(row.place.clone()));
         }
-        row.first_cell = first;
+        row.first_cell = first.into();
         cells.resize(end, Value::FAILED);
         cell_places.resize(end, None);
         Ok(())
@@ -31,19 +31,19 @@ impl Builder<'_> {
     pub(super) fn fill_rows(&mut self, rows: Vec<RowId>, written: &WrittenRows) -> Result<(), Problem> {
         for (row, written) in rows.into_iter().zip(written.rows()) {
             for column in 0..written.cells.len() {
-                self.fill_column(row, column, written)?;
+                self.fill_column(row, column.into(), written)?;
             }
         }
         Ok(())
     }
 
-    fn fill_column(&mut self, row: RowId, position: usize, written: &WrittenRow) -> Result<(), Problem> {
+    fn fill_column(&mut self, row: RowId, position: ColumnId, written: &WrittenRow) -> Result<(), Problem> {
         let table = self.tables.rows[row].table;
-        let Column { kind, keys, offset, default, .. } = self.tables.tables[table].columns[position];
+        let Column { ty, keys, offset, default, .. } = self.tables.tables[table].columns[position];
         let first = self.tables.rows[row].first_cell + offset;
-        let cells = first..first + self.tables.group_size(keys);
-        self.tables.cells[cells.clone()].fill(default.unwrap_or(Value::PENDING));
-        match (&written.cells[position], keys, kind) {
+        let cells = IdRange::new(first, self.tables.group_size(keys));
+        self.tables.cells[cells.range()].raw.fill(default.unwrap_or(Value::PENDING));
+        match (&written.cells[position.index()], keys, ty) {
             (WrittenCell::One(node), None, _) => self.fill_cell(first, table, position, node),
             (WrittenCell::Keyed(entries), Some(keys), _) => {
                 for (key, node) in entries {
@@ -60,7 +60,7 @@ impl Builder<'_> {
             }
             (WrittenCell::Table(inner_rows), None, Type::Rows(inner)) => {
                 let list = self.add_rows(inner, inner_rows);
-                self.tables.cells[first] = Value::of(Kind::Rows, list);
+                self.tables.cells[first] = Value::from(list);
                 let rows = self.tables.lists[list].rows.clone();
                 for &row in &rows {
                     self.tables.rows[row].within = Some(first);
@@ -70,7 +70,7 @@ impl Builder<'_> {
             }
             _ => {}
         }
-        if let Some(cell) = cells.into_iter().find(|&cell| self.tables.cells[cell] == Value::PENDING) {
+        if let Some(cell) = cells.iter().find(|&cell| self.tables.cells[cell] == Value::PENDING) {
             let (_, column, key) = self.tables.locate(cell);
             let what = key
                 .map_or(column.name.clone(), |key| format!("{}.{}", column.name, self.tables.rows[key].name));
@@ -85,27 +85,27 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn fill_cell(&mut self, cell: CellId, table: TableId, column: usize, node: &Node) {
-        let Column { kind, default, .. } = self.tables.tables[table].columns[column];
+    fn fill_cell(&mut self, cell: CellId, table: TableId, column: ColumnId, node: &Node) {
+        let Column { ty, default, .. } = self.tables.tables[table].columns[column];
         self.tables.cell_places[cell] = Some(node.place.clone());
-        self.tables.cells[cell] = match (kind, &node.content) {
+        self.tables.cells[cell] = match (ty, &node.content) {
             (_, Content::Empty) => default.unwrap_or(Value::PENDING),
             (Type::Rows(listed), _) => self.read_list(listed, node),
             (_, Content::Scalar(text))
-                if text.starts_with('=') && !(kind == Type::Text && node.is_quoted()) =>
+                if text.starts_with('=') && !(ty == Type::Text && node.is_quoted()) =>
             {
                 self.read_formula(cell, table, column, node, text)
             }
             _ => match text_of(node, self.problems) {
-                Some(text) if kind == Type::Text => self.add_text(&text.text),
-                Some(text) => self.read(kind, &text),
+                Some(text) if ty == Type::Text => self.add_text(&text.text),
+                Some(text) => self.read(ty, &text),
                 None => Value::FAILED,
             },
         };
     }
 
-    fn read(&mut self, kind: Type, text: &Key) -> Value {
-        self.tables.read(kind, &text.text, || text.place.clone()).unwrap_or_else(|problem| {
+    fn read(&mut self, ty: Type, text: &Key) -> Value {
+        self.tables.read(ty, &text.text, || text.place.clone()).unwrap_or_else(|problem| {
             self.problems.push(*problem);
             Value::FAILED
         })
@@ -114,7 +114,7 @@ impl Builder<'_> {
     fn read_list(&mut self, table: TableId, node: &Node) -> Value {
         let list = self.tables.add_list();
         for name in texts_of(node, self.problems) {
-            let Some(row) = self.read(Type::Row(table), &name).index(Kind::Row) else { continue };
+            let Some(row) = self.read(Type::Row(table), &name).as_row() else { continue };
             if self.tables.lists[list].name(&self.tables.rows[row].name, row).is_some() {
                 self.problems.push(
                     Code::Duplicate.says(format!("{} is listed twice", quote(&name.text))).at(name.place),
@@ -122,14 +122,14 @@ impl Builder<'_> {
             }
             self.tables.lists[list].rows.push(row);
         }
-        Value::of(Kind::Rows, list)
+        Value::from(list)
     }
 
     fn read_formula(
         &mut self,
         cell: CellId,
         table: TableId,
-        column: usize,
+        column: ColumnId,
         node: &Node,
         text: &str,
     ) -> Value {

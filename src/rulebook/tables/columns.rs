@@ -1,20 +1,20 @@
 //! Gives each declared column its type, its place in a row and its default.
 
 use super::build::Builder;
-use super::resolve_type;
-use super::{Column, TableId};
+use super::{Column, TableId, resolve_type};
 use crate::diagnostic::{Code, quote};
-use crate::rulebook::Type;
 use crate::rulebook::compile::Pending;
+use crate::rulebook::{ColumnId, Type};
 use crate::syntax::formula::{Formula, Shape};
 use crate::syntax::rules::{Field, FieldKind};
-use crate::value::{Kind, Value};
+use crate::value::Value;
 
 impl Builder<'_> {
     pub(super) fn add_columns(&mut self, table: TableId, fields: &[Field]) {
-        for (position, field) in fields.iter().enumerate() {
+        for field in fields {
+            let position = self.tables.tables[table].columns.next_idx();
             let name = field.name.text.replace('_', " ");
-            let kind = self.column_type(field, &name);
+            let ty = self.column_type(field, &name);
             let keys = field
                 .keys
                 .as_ref()
@@ -32,7 +32,7 @@ impl Builder<'_> {
             let (offset, doc, place) = (shape.width, field.doc.clone(), field.place.clone());
             shape.columns.push(Column {
                 name,
-                kind,
+                ty,
                 keys,
                 offset,
                 default: None,
@@ -44,7 +44,7 @@ impl Builder<'_> {
             let default = match (&field.default, &field.kind) {
                 (Some(default), _) => Some(self.default_value(table, position, field, default)),
                 (None, FieldKind::ListOf(_) | FieldKind::Table(_)) if !field.optional => {
-                    Some(Value::of(Kind::Rows, self.tables.add_list()))
+                    Some(Value::from(self.tables.add_list()))
                 }
                 (None, _) => field.optional.then_some(Value::BLANK),
             };
@@ -62,7 +62,7 @@ impl Builder<'_> {
             self.problems.push(problem.at(field.at(field.name.span)));
         }
         match &field.kind {
-            FieldKind::Named(kind) => resolve_type(&self.tables, kind, field.at(kind.span), self.problems),
+            FieldKind::Named(ty) => resolve_type(&self.tables, ty, field.at(ty.span), self.problems),
             FieldKind::ListOf(of) => {
                 self.tables.resolve(of, field.at(of.span), self.problems).map_or(Type::Unknown, Type::Rows)
             }
@@ -74,12 +74,12 @@ impl Builder<'_> {
         }
     }
 
-    fn default_value(&mut self, table: TableId, column: usize, field: &Field, default: &Formula) -> Value {
-        let (kind, place) = (self.tables.tables[table].columns[column].kind, field.at(default.span));
-        let plain = match (kind, &default.shape, default.as_word()) {
+    fn default_value(&mut self, table: TableId, column: ColumnId, field: &Field, default: &Formula) -> Value {
+        let (ty, place) = (self.tables.tables[table].columns[column].ty, field.at(default.span));
+        let plain = match (ty, &default.shape, default.as_word()) {
             (Type::Text, Shape::Text(_), Some(words)) => Some(self.add_text(words)),
             (Type::Text | Type::Rows(_), ..) => None,
-            (_, _, word) => self.tables.read(kind, word.unwrap_or(place.text()), || place.clone()).ok(),
+            (_, _, word) => self.tables.read(ty, word.unwrap_or(place.text()), || place.clone()).ok(),
         };
         plain.unwrap_or_else(|| {
             let name = format!("the default of {}", field.name.text);

@@ -10,42 +10,38 @@ pub(super) use build::build;
 pub(super) use reading::resolve_type;
 pub(super) use written::WrittenRows;
 
-use super::{Expr, Type};
+use super::{CellId, ColumnId, Expr, FormulaId, IdRange, ListId, Node, RowId, TableId, TextId, Type};
 use crate::source::{NameMap, Place, normal_name};
-use crate::value::{Figure, Kind, Number, Value};
+use crate::value::{Figure, Number, Value};
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ops::Range;
-
-pub type TableId = usize;
-pub type RowId = usize;
-pub type CellId = usize;
 
 #[derive(Debug, Default)]
 pub struct Tables {
     /// Declared tables, the tables inside their columns, and the options of rulings.
-    pub tables: Vec<Table>,
+    pub tables: IndexVec<TableId, Table>,
     /// The declared tables only.
     pub names: NameMap<TableId>,
-    pub lists: Vec<RowList>,
-    pub rows: Vec<Row>,
-    pub cells: Vec<Value>,
+    pub lists: IndexVec<ListId, RowList>,
+    pub rows: IndexVec<RowId, Row>,
+    pub cells: IndexVec<CellId, Value>,
     /// Where each cell is written. One that takes its column's default has no place.
-    pub cell_places: Vec<Option<Place>>,
-    pub texts: Vec<String>,
-    pub formulas: Vec<CellFormula>,
+    pub cell_places: IndexVec<CellId, Option<Place>>,
+    pub texts: IndexVec<TextId, String>,
+    pub formulas: IndexVec<FormulaId, CellFormula>,
 }
 
 #[derive(Debug)]
 pub struct Table {
     pub name: String,
-    pub columns: Vec<Column>,
-    pub column_names: NameMap<usize>,
+    pub columns: IndexVec<ColumnId, Column>,
+    pub column_names: NameMap<ColumnId>,
     /// The cells of one row.
     pub width: usize,
     /// Its rows. A table inside a column has a list for each outer row instead.
-    pub list: Option<usize>,
+    pub list: Option<ListId>,
     pub doc: String,
     pub place: Place,
 }
@@ -54,14 +50,14 @@ pub struct Table {
 pub struct Column {
     /// With spaces for underscores.
     pub name: String,
-    pub kind: Type,
+    pub ty: Type,
     /// The table whose rows each have a cell in this column.
     pub keys: Option<TableId>,
     /// Its first cell within a row.
     pub offset: usize,
     pub default: Option<Value>,
-    /// Those of its cells that are formulas, as indices into [`Tables::formulas`].
-    pub formulas: Vec<usize>,
+    /// Those of its cells that are formulas.
+    pub formulas: Vec<FormulaId>,
     pub doc: String,
     pub place: Place,
 }
@@ -96,9 +92,14 @@ pub struct Row {
 pub struct CellFormula {
     /// How a loop through it is reported.
     pub name: String,
-    pub kind: Type,
+    pub ty: Type,
     pub body: Option<Expr>,
-    pub quick: Option<Expr>,
+    /// What its formula reads directly, each once.
+    pub dependencies: Vec<Node>,
+    /// The steps that one reading counts towards the limit. Only a formula that counts none may be inlined.
+    pub cost: usize,
+    /// Whether it could come to read itself, so that the evaluator must watch for that.
+    pub is_recursive: bool,
 }
 
 /// Rows that are named by numbers are the same if their numbers are.
@@ -123,7 +124,7 @@ impl RowList {
 
     /// Of the rows whose ranges hold a number, the one that starts highest.
     pub fn find_in_range(&self, number: Number) -> Option<RowId> {
-        let mut started = self.ranges.range(..=(number, RowId::MAX));
+        let mut started = self.ranges.range(..=(number, RowId::from_raw(u32::MAX)));
         started.rfind(|(_, last)| last.is_none_or(|last| number <= last)).map(|(&(_, row), _)| row)
     }
 
@@ -169,10 +170,10 @@ impl Tables {
         (value.as_number().map(Figure::Number))
             .or_else(|| value.as_flag().map(Figure::Flag))
             .or_else(|| value.as_dice().map(Figure::Dice))
-            .or_else(|| value.index(Kind::Row).map(|row| Figure::Text(name(&row).to_owned())))
-            .or_else(|| value.index(Kind::GameText).map(|text| Figure::Text(self.texts[text].clone())))
+            .or_else(|| value.as_row().map(|row| Figure::Text(name(&row).to_owned())))
+            .or_else(|| value.as_game_text().map(|text| Figure::Text(self.texts[text].clone())))
             .or_else(|| {
-                value.index(Kind::Rows).map(|list| {
+                value.as_list().map(|list| {
                     Figure::Text(self.lists[list].rows.iter().map(name).collect::<Vec<_>>().join(", "))
                 })
             })
@@ -184,14 +185,14 @@ impl Tables {
 
     /// The tables that the rules declare, by name.
     pub fn declared(&self) -> impl Iterator<Item = TableId> {
-        (0..self.tables.len()).filter(|&table| self.names.get(&self.tables[table].name) == Some(table))
+        self.tables.indices().filter(|&table| self.names.get(&self.tables[table].name) == Some(table))
     }
 
     /// The row, the column and, in a column with keys, the key of a cell.
     pub fn locate(&self, cell: CellId) -> (RowId, &Column, Option<RowId>) {
-        let row = self.rows.partition_point(|row| row.first_cell <= cell) - 1;
-        let offset = cell - self.rows[row].first_cell;
-        let columns = &self.tables[self.rows[row].table].columns;
+        let row = RowId::new(self.rows.raw.partition_point(|row| row.first_cell <= cell) - 1);
+        let offset = (cell - self.rows[row].first_cell).index();
+        let columns = &self.tables[self.rows[row].table].columns.raw;
         let column = &columns[columns.partition_point(|column| column.offset <= offset) - 1];
         (row, column, column.keys.map(|keys| self.rows_of(keys)[offset - column.offset]))
     }
@@ -222,14 +223,14 @@ impl Tables {
         keys.map_or(1, |keys| self.rows_of(keys).len())
     }
 
-    pub fn cells_of(&self, row: RowId) -> Range<CellId> {
+    pub fn cells_of(&self, row: RowId) -> IdRange<CellId> {
         let Row { first_cell, table, .. } = self.rows[row];
-        first_cell..first_cell + self.tables[table].width
+        IdRange::new(first_cell, self.tables[table].width)
     }
 
     /// The table that each of a column's cells holds, if they hold tables.
     pub fn inner_table(&self, column: &Column) -> Option<TableId> {
-        match column.kind {
+        match column.ty {
             Type::Rows(inner) if self.tables[inner].list.is_none() => Some(inner),
             _ => None,
         }

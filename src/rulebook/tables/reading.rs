@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::Type;
 use crate::source::Place;
 use crate::syntax::formula::Name;
-use crate::value::{Dice, Kind, Number, Value, parse_flag};
+use crate::value::{Dice, Number, Value, parse_flag};
 
 /// A built-in type, or the rows of a table.
 pub fn resolve_type(tables: &Tables, name: &Name, place: Place, problems: &mut Vec<Problem>) -> Type {
@@ -38,8 +38,8 @@ impl Tables {
 
     /// Reads a number, flag, roll or row as scripts and cells write it.
     #[inline(always)]
-    pub fn value(&self, kind: Type, text: &str) -> Option<Value> {
-        match (kind, text.as_bytes()) {
+    pub fn value(&self, ty: Type, text: &str) -> Option<Value> {
+        match (ty, text.as_bytes()) {
             (Type::Integer | Type::Number, [digit @ b'0'..=b'9']) => {
                 Some(Value::whole((digit - b'0').into()))
             }
@@ -47,21 +47,21 @@ impl Tables {
             (Type::Number, _) => text.parse::<Number>().ok().map(Value::from),
             (Type::Flag, _) => parse_flag(text).map(Value::flag),
             (Type::Dice, _) => Dice::parse(text).map(Value::from),
-            (Type::Row(table), _) => self.find(table, text).map(|row| Value::of(Kind::Row, row)),
+            (Type::Row(table), _) => self.find(table, text).map(Value::from),
             _ => Some(Value::FAILED),
         }
     }
 
     /// The same, or why the text is no such value.
-    pub fn read(&self, kind: Type, text: &str, place: impl FnOnce() -> Place) -> Result<Value, Box<Problem>> {
-        self.value(kind, text).ok_or_else(|| Box::new(self.unreadable(kind, text, place())))
+    pub fn read(&self, ty: Type, text: &str, place: impl FnOnce() -> Place) -> Result<Value, Box<Problem>> {
+        self.value(ty, text).ok_or_else(|| Box::new(self.unreadable(ty, text, place())))
     }
 
     #[cold]
-    fn unreadable(&self, kind: Type, text: &str, place: Place) -> Problem {
+    fn unreadable(&self, ty: Type, text: &str, place: Place) -> Problem {
         let bad =
             |what: &str| Code::BadValue.says(format!("{} is not {what}", quote(text))).at(place.clone());
-        match (kind, text.parse::<Number>()) {
+        match (ty, text.parse::<Number>()) {
             _ if text.is_empty() => Code::Missing.says("a value is missing after the colon").at(place),
             (Type::Row(table), _) => self.unknown_row(table, text, place),
             (Type::Flag, _) => bad("yes or no").help("write `yes` or `no`"),

@@ -3,7 +3,7 @@
 use super::{Answer, Workbench, problems};
 use crate::analysis::explain::{Basis, Explanation, Reason, Traced};
 use crate::diagnostic::{Code, Problem, Problems};
-use crate::eval::{Section, Tracer};
+use crate::eval::{ROOT, Section, Tracer};
 use crate::project::Address;
 use crate::syntax::rules::SectionStyle;
 use crate::value::Figure;
@@ -24,7 +24,7 @@ pub struct Question {
 pub fn sheet(workbench: &Workbench, address: Address) -> Answer {
     let project = workbench.shown();
     let (bestiary, member) = project.creature(&address)?;
-    let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(0));
+    let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
     let block = block.unwrap_or_default();
     let part_notes = block.part_notes.iter().map(|(part, notes)| format!("{part}: {notes}"));
     Ok(json!({
@@ -47,18 +47,20 @@ pub fn explanation(workbench: &Workbench, question: Question) -> Answer {
     let mut evaluator = Traced::run(&creature);
     let explanation = match question.problem {
         Some(message) => {
-            let breaches: Vec<_> = evaluator.breaches().collect();
-            let breach =
-                breaches.iter().find(|breach| evaluator.word(breach).message == message).ok_or_else(gone)?;
-            Explanation::of_breach(&mut evaluator, breach)
+            let violations: Vec<_> = evaluator.violations().collect();
+            let violation = violations
+                .iter()
+                .find(|violation| evaluator.word(violation).message == message)
+                .ok_or_else(gone)?;
+            Explanation::of_violation(&mut evaluator, violation)
         }
         None if question.section.is_none() => {
             let step = evaluator.tracer.position();
-            evaluator.stat_block(0).title.ok_or_else(gone)?;
+            evaluator.stat_block(ROOT).title.ok_or_else(gone)?;
             Explanation::of_step(&evaluator, step)
         }
         None => {
-            let sections = evaluator.stat_block(0).sections;
+            let sections = evaluator.stat_block(ROOT).sections;
             let section = sections.iter().find(|section| Some(&section.title) == question.section.as_ref());
             let fact = section.and_then(|section| section.facts.get(question.fact)).ok_or_else(gone)?;
             Explanation::of_step(&evaluator, fact.step)

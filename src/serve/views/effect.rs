@@ -91,12 +91,12 @@ fn moved_stats<'d>(diff: &'d Diff, game: &Game) -> Vec<(String, Moved<'d>)> {
 }
 
 fn each_stat<'d>(
-    holder: &'d PartChange,
+    instance: &'d PartChange,
     part: Option<&'d PartChange>,
     take: &mut impl FnMut(Option<&'d PartChange>, &'d StatChange),
 ) {
-    holder.stats.iter().for_each(|stat| take(part, stat));
-    holder.parts.iter().for_each(|inner| each_stat(inner, Some(inner), take));
+    instance.stats.iter().for_each(|stat| take(part, stat));
+    instance.parts.iter().for_each(|inner| each_stat(inner, Some(inner), take));
 }
 
 /// `owner` is a part's name or kind.

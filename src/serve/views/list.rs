@@ -92,6 +92,6 @@ pub fn row(project: &Project, bestiary: &Bestiary, member: usize) -> Value {
 fn title(bestiary: &Bestiary, member: usize) -> Option<String> {
     let creature = bestiary.creature(member).ok()?;
     let mut evaluator = Evaluator::<NoTrace>::new(creature.game);
-    let holder = evaluator.add(&creature);
-    evaluator.stat_block(holder).title
+    let instance = evaluator.add(&creature);
+    evaluator.stat_block(instance).title
 }

@@ -3,9 +3,9 @@
 use crate::creature::Bestiary;
 use crate::diagnostic::{Code, Problem, quote};
 use crate::eval::{Evaluator, NoTrace};
-use crate::rulebook::{CREATURE, Game, Op, Type};
+use crate::rulebook::{CREATURE, Game, Op, SlotId, Type};
 use crate::source::title_case;
-use crate::value::{Figure, Kind, Number};
+use crate::value::{Figure, Number};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -21,7 +21,7 @@ pub struct Measure {
     /// Its place among the stats that the game's stat block shows plainly.
     prominence: Option<usize>,
     #[serde(skip)]
-    slot: usize,
+    slot: SlotId,
 }
 
 /// One creature's value of a measure.
@@ -36,16 +36,13 @@ impl Measure {
     pub fn all(game: &Game) -> Vec<Self> {
         let creature = &game.scopes[CREATURE];
         let lines: Vec<_> = game.layout.sections.iter().flat_map(|section| &section.lines).collect();
-        let measure = |id: String, label: String, group: &str, slot: usize| {
+        let measure = |id: String, label: String, group: &str, slot: SlotId| {
             let definition = creature.slots[slot].definition;
             Self {
                 id,
                 label,
                 group: group.to_owned(),
-                numeric: matches!(
-                    game.definitions[definition].kind,
-                    Type::Integer | Type::Number | Type::Dice
-                ),
+                numeric: matches!(game.definitions[definition].ty, Type::Integer | Type::Number | Type::Dice),
                 required: creature.required.contains(&definition),
                 prominence: lines
                     .iter()
@@ -57,7 +54,7 @@ impl Measure {
             .stats
             .iter()
             .map(|stat| measure(stat.key.clone(), stat.label.clone(), "Stats", stat.slot));
-        let inputs = creature.slots.iter().enumerate().filter_map(|(index, slot)| {
+        let inputs = creature.slots.iter_enumerated().filter_map(|(index, slot)| {
             let input =
                 Some(&game.definitions[slot.definition]).filter(|it| it.is_input() && !slot.is_stat)?;
             let (id, name) = (format!("input.{}", game.slot_name(CREATURE, index)), title_case(&input.name));
@@ -78,11 +75,10 @@ impl Measure {
     pub fn read(&self, bestiary: &Bestiary, member: usize) -> Option<Sample> {
         let creature = bestiary.creature(member).ok()?;
         let mut evaluator = Evaluator::<NoTrace>::new(creature.game);
-        let holder = evaluator.add(&creature);
-        let value = evaluator.read(holder, self.slot);
+        let instance = evaluator.add(&creature);
+        let value = evaluator.read(instance, self.slot);
         let sample = Sample::of(&evaluator.figure(value)?);
-        let position =
-            value.index(Kind::Row).map(|row| Number::from(creature.game.tables.rows[row].position as i64));
+        let position = value.as_row().map(|row| Number::from(creature.game.tables.rows[row].position as i64));
         Some(Sample { size: position.or(sample.size), ..sample })
     }
 }

@@ -2,9 +2,8 @@
 
 use super::{Answer, Workbench, control, page};
 use crate::diagnostic::{Code, quote};
-use crate::rulebook::{CellId, Column, Game, RowId, TableId, Tables, Type};
+use crate::rulebook::{CellId, Column, Game, IdRange, RowId, TableId, Tables, Type};
 use crate::source::{Place, title_case};
-use crate::value::Kind;
 use crate::workspace::editing::{answer_text, cell_text};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -34,7 +33,7 @@ pub fn table(workbench: &Workbench, query: Query) -> Answer {
     let unknown = || Code::UnknownName.says(format!("{} is not a table", quote(&query.table)));
     let table = tables.names.get(&query.table).ok_or_else(unknown)?;
     let saved = saved.map(|Game { tables, .. }| {
-        (tables, (0..tables.rows.len()).map(|row| (tables.row_path(row), row)).collect())
+        (tables, tables.rows.indices().map(|row| (tables.row_path(row), row)).collect())
     });
     Ok(Grid { id: &query.game, tables, saved }.of(table, tables.rows_of(table), Some(query.page)))
 }
@@ -48,7 +47,7 @@ pub fn rulings(workbench: &Workbench, query: Query) -> Answer {
         let was = saved.and_then(|saved| {
             Some(answer_text(saved, &saved.rulings[saved.ruling_names.get(&ruling.name)?]))
         });
-        let mut control = control(&game.tables, ruling.kind);
+        let mut control = control(&game.tables, ruling.ty);
         if !ruling.options.is_empty() {
             control["choices"] = json!(ruling.options);
         }
@@ -73,18 +72,17 @@ impl Grid<'_> {
             shape.columns.iter().partition(|it| self.inner(it).is_some());
         let keys = |column: &Column| column.keys.map(|keys| tables.row_names(keys).collect::<Vec<_>>());
         let columns = plain.iter().map(|column| {
-            json!({"label": title_case(&column.name), "doc": column.doc, "keys": keys(column), "control": control(tables, column.kind)})
+            json!({"label": title_case(&column.name), "doc": column.doc, "keys": keys(column), "control": control(tables, column.ty)})
         });
         let row = |&row: &RowId| {
             let (path, first) = (tables.row_path(row), tables.rows[row].first_cell);
             let saved = self.saved_cells(&path);
             let cells = plain.iter().map(|column| {
-                let cells =
-                    first + column.offset..first + column.offset + keys(column).map_or(1, |keys| keys.len());
-                cells.map(|cell| self.cell(cell, &saved)).collect::<Vec<_>>()
+                let cells = IdRange::new(first + column.offset, tables.group_size(column.keys));
+                cells.iter().map(|cell| self.cell(cell, &saved)).collect::<Vec<_>>()
             });
             let grids = inner.iter().filter_map(|column| {
-                let list = tables.cells[first + column.offset].index(Kind::Rows)?;
+                let list = tables.cells[first + column.offset].as_list()?;
                 Some(self.of(self.inner(column)?, &tables.lists[list].rows, None))
             });
             json!({
@@ -100,7 +98,7 @@ impl Grid<'_> {
     }
 
     fn inner(&self, column: &Column) -> Option<TableId> {
-        if let Type::Rows(table) = column.kind {
+        if let Type::Rows(table) = column.ty {
             self.tables.tables[table].list.is_none().then_some(table)
         } else {
             None
@@ -111,7 +109,7 @@ impl Grid<'_> {
     fn saved_cells(&self, row: &str) -> FxHashMap<String, String> {
         let saved = self.saved.iter().filter_map(|(tables, rows)| Some((*tables, *rows.get(row)?)));
         let texts = saved.flat_map(|(tables, row)| {
-            tables.cells_of(row).map(move |cell| (tables.cell_path(cell), cell_text(tables, cell)))
+            tables.cells_of(row).iter().map(move |cell| (tables.cell_path(cell), cell_text(tables, cell)))
         });
         texts.collect()
     }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/text.pest"]
 #[grammar = "../grammar/loose.pest"]
-struct LooseParser;
+pub(super) struct LooseParser;
 
 pub struct FormulaCursor<'s> {
     source: &'s Arc<Source>,

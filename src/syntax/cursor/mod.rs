@@ -2,10 +2,12 @@
 
 mod formula;
 mod script;
+mod unread;
 mod yaml;
 
 pub use formula::{FormulaCursor, Heading, Local};
 pub use script::{On, ScriptCursor};
+pub use unread::{declared_names, yaml_keys};
 pub use yaml::YamlCursor;
 
 use crate::source::{Span, trim_blanks};

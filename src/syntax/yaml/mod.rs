@@ -6,7 +6,6 @@ mod reader;
 mod scanner;
 
 use super::Key;
-
 use crate::diagnostic::quote;
 use crate::source::Place;
 

@@ -6,7 +6,7 @@ use crate::limits;
 use crate::rulebook::{CellId, Folder, Game, RowId, Ruling, Tables, Type};
 use crate::source::{Place, Source, same_name};
 use crate::syntax::edit::yaml::{self, NewValue, Spellings};
-use crate::value::{Kind, Number};
+use crate::value::Number;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ pub(super) struct OwnFiles<'a> {
 /// A cell as it would be typed. A list has commas between its names.
 pub fn cell_text(tables: &Tables, cell: CellId) -> String {
     let value = tables.cells[cell];
-    if let Some(formula) = value.index(Kind::Formula) {
+    if let Some(formula) = value.as_formula() {
         let written = tables.cell_places[cell].as_ref().map(Place::text).filter(|text| text.starts_with('='));
         let body = tables.formulas[formula].body.as_ref().map_or("", |body| body.place.text());
         let lines: Vec<&str> = written.map_or(body, |text| &text[1..]).lines().map(str::trim).collect();
@@ -33,9 +33,7 @@ pub fn cell_text(tables: &Tables, cell: CellId) -> String {
 
 pub fn answer_text(game: &Game, ruling: &Ruling) -> String {
     let option = ruling.options.iter().find(|option| {
-        game.tables
-            .read(ruling.kind, option, || ruling.place.clone())
-            .is_ok_and(|value| value == ruling.answer)
+        game.tables.read(ruling.ty, option, || ruling.place.clone()).is_ok_and(|value| value == ruling.answer)
     });
     option
         .cloned()
@@ -45,8 +43,8 @@ pub fn answer_text(game: &Game, ruling: &Ruling) -> String {
 
 /// The cell that `--set` calls by this path.
 pub(super) fn find_cell(tables: &Tables, path: &str) -> Result<CellId, Problem> {
-    let rows = (0..tables.rows.len()).filter(|&row| path.starts_with(&tables.row_path(row)));
-    let found = rows.flat_map(|row| tables.cells_of(row)).find(|&cell| tables.cell_path(cell) == path);
+    let rows = tables.rows.indices().filter(|&row| path.starts_with(&tables.row_path(row)));
+    let found = rows.flat_map(|row| tables.cells_of(row).iter()).find(|&cell| tables.cell_path(cell) == path);
     found.ok_or_else(|| Code::UnknownName.says(format!("there is no cell called {}", quote(path))))
 }
 
@@ -62,9 +60,9 @@ impl OwnFiles<'_> {
     /// Adds a row beside the one at `model`, which lends it the cells that have no default.
     pub fn add_row(&self, model: &str, name: &str) -> Result<(PathBuf, String), Problem> {
         let tables = &self.game.tables;
-        let model = (0..tables.rows.len()).find(|&row| tables.row_path(row) == model);
+        let model = tables.rows.indices().find(|&row| tables.row_path(row) == model);
         let model = model.ok_or_else(|| Code::UnknownName.says("the row to copy is no longer there"))?;
-        let list = tables.rows[model].within.and_then(|cell| tables.cells[cell].index(Kind::Rows));
+        let list = tables.rows[model].within.and_then(|cell| tables.cells[cell].as_list());
         let list = list.or(tables.tables[tables.rows[model].table].list);
         if list.is_some_and(|list| tables.lists[list].find(name).is_some()) {
             return Err(Code::Duplicate.says(format!("there is a row called {} already", quote(name))));
@@ -74,7 +72,7 @@ impl OwnFiles<'_> {
         row[depth - 1] = vec![name.to_owned()];
         let (file, source) = self.read(&row[0][0])?;
         let mut text = yaml::add_key(&source, &row[1..])?;
-        for cell in tables.cells_of(model).filter(|&cell| tables.locate(cell).1.default.is_none()) {
+        for cell in tables.cells_of(model).iter().filter(|&cell| tables.locate(cell).1.default.is_none()) {
             let keys = [&row[1..], &cell_keys(tables, cell)[depth..]].concat();
             text = yaml::set(
                 &Source::new(source.name(), text),
@@ -112,7 +110,7 @@ impl OwnFiles<'_> {
 }
 
 fn typed<'v>(tables: &Tables, cell: CellId, value: &'v str) -> NewValue<'v> {
-    if !matches!(tables.locate(cell).1.kind, Type::Rows(_)) {
+    if !matches!(tables.locate(cell).1.ty, Type::Rows(_)) {
         return NewValue::One(value);
     }
     NewValue::List(

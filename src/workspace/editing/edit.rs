@@ -140,7 +140,7 @@ fn start_overlay(project: &Project, key: &str, name: &str, boundary: &Boundary) 
     let mut texts: Texts =
         manifest.into_iter().map(|(file, text)| (games.join(name).join(file), text)).collect();
     for script in project.scripts_of(index).filter(|&script| absolute(&paths[script]).starts_with(home)) {
-        let used = project.scripts.shelf.scripts[script].game.iter().map(|game| &game.place);
+        let used = project.scripts.script_set.scripts[script].game.iter().map(|game| &game.place);
         texts.extend(
             used.map(|at| {
                 (paths[script].clone(), Splice::new(at.span.range(), name).apply(at.source.text()))
@@ -159,7 +159,7 @@ fn add_creature(
     boundary: &Boundary,
 ) -> Result<(PathBuf, String), Problem> {
     let (index, game) = project.game(key)?;
-    let source = |script: usize| &project.scripts.shelf.scripts[script].source;
+    let source = |script: usize| &project.scripts.script_set.scripts[script].source;
     let (path, text) = match project.scripts_of(index).find(|&script| source(script).name() == creature.file)
     {
         Some(script) => (project.scripts.paths[script].clone(), source(script).text().to_owned()),

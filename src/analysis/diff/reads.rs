@@ -5,27 +5,27 @@ use super::rules::{Mark, Marks};
 use super::{Causes, RuleChange, RuleKind};
 use crate::analysis::explain::Traced;
 use crate::creature::{Block, Creature};
-use crate::eval::{Event, HolderId, Step};
-use crate::rulebook::{Expr, Fold, Game, Items, Op};
+use crate::eval::{Event, InstanceId, ROOT, Step, StepId};
+use crate::rulebook::{Expr, Fold, Game, Items, Op, SlotId};
 use crate::source::Span;
-use crate::value::{Kind, Value};
+use crate::value::Value;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// Enough stack to search one formula, nested as deeply as is allowed.
-const TRAIL_STACK: usize = 1 << 17;
+const SEARCH_STACK: usize = 1 << 17;
 
-pub struct Trail<'a> {
+pub struct TracedReads<'a> {
     pub evaluator: Traced<'a>,
     marks: &'a Marks,
     rules: &'a [RuleChange],
     /// The causes under each slot's formula, by the formula's step.
-    known: FxHashMap<usize, Causes>,
+    known: FxHashMap<StepId, Causes>,
     is_finished: bool,
 }
 
-impl<'a> Trail<'a> {
+impl<'a> TracedReads<'a> {
     pub fn new(game: &'a Game, creature: &'a Creature, marks: &'a Marks, rules: &'a [RuleChange]) -> Self {
         let mut evaluator = Traced::new(game);
         evaluator.add(creature);
@@ -35,32 +35,34 @@ impl<'a> Trail<'a> {
     /// Runs all the stats and checks, once.
     pub fn finish(&mut self) {
         if !std::mem::replace(&mut self.is_finished, true) {
-            self.evaluator.finish(0);
+            self.evaluator.finish(ROOT);
         }
     }
 
     /// Adds the changes that a step read, however indirectly.
-    pub fn gather(&mut self, first: usize, causes: &mut Causes) {
+    pub fn gather(&mut self, first: StepId, causes: &mut Causes) {
         let (mut index, last) = (first, self.evaluator.tracer.steps[first].end);
         while index < last {
             let Step { event, value, end } = self.evaluator.tracer.steps[index];
             index += 1;
-            value.index(Kind::Row).into_iter().for_each(|row| self.marks.gather(Mark::Row(row), causes));
+            value.as_row().into_iter().for_each(|row| self.marks.gather(Mark::Row(row), causes));
             match event {
-                Event::Slot(holder, slot) => {
-                    self.gather_slot(holder, slot, causes);
+                Event::Slot(instance, slot) => {
+                    self.gather_slot(instance, slot, causes);
                     index = end;
                 }
+                Event::Loop | Event::Summary => {}
                 Event::Cell(cell) => self.marks.gather(Mark::Cell(cell), causes),
                 Event::Check(check, ..) => self.marks.gather(Mark::Check(check), causes),
                 Event::Turn(item) => {
-                    item.index(Kind::Holder).into_iter().for_each(|part| self.gather_holder(part, causes))
+                    item.as_instance().into_iter().for_each(|part| self.gather_instance(part, causes))
                 }
                 Event::Expr(expr) => match expr.op {
                     Op::Ruling(ruling) => self.marks.gather(Mark::Ruling(ruling), causes),
                     Op::Call { function, .. } => self.marks.gather(Mark::Definition(function), causes),
                     Op::Fold(ref fold, Items::Each(_, ref body)) => {
-                        let inside: SmallVec<[usize; 16]> = self.evaluator.tracer.inside(index - 1).collect();
+                        let inside: SmallVec<[StepId; 16]> =
+                            self.evaluator.tracer.inside(index - 1).collect();
                         for inner in inside {
                             if !self.is_idle_new_row(inner, fold, body) {
                                 self.gather(inner, causes);
@@ -68,10 +70,9 @@ impl<'a> Trail<'a> {
                         }
                         index = end;
                     }
-                    Op::FindPart { .. } => value
-                        .index(Kind::Holder)
-                        .into_iter()
-                        .for_each(|part| self.gather_holder(part, causes)),
+                    Op::FindPart { .. } => {
+                        value.as_instance().into_iter().for_each(|part| self.gather_instance(part, causes))
+                    }
                     _ => {}
                 },
             }
@@ -79,10 +80,10 @@ impl<'a> Trail<'a> {
     }
 
     /// Whether a loop's turn is for a row that the other side lacks, and adds nothing to the loop.
-    fn is_idle_new_row(&self, turn: usize, fold: &Fold, body: &Expr) -> bool {
+    fn is_idle_new_row(&self, turn: StepId, fold: &Fold, body: &Expr) -> bool {
         let trace = &self.evaluator.tracer;
         let Event::Turn(item) = trace.steps[turn].event else { return false };
-        let changes = item.index(Kind::Row).and_then(|row| self.marks.things.get(&Mark::Row(row)));
+        let changes = item.as_row().and_then(|row| self.marks.things.get(&Mark::Row(row)));
         let is_new =
             changes.is_some_and(|it| it.iter().any(|&change| self.rules[change].kind == RuleKind::Row));
         is_new
@@ -92,7 +93,7 @@ impl<'a> Trail<'a> {
                     _ if !matches!(event, Event::Expr(ran) if std::ptr::eq(ran, body)) => Value::NO,
                     Fold::Sum => Value::ZERO,
                     Fold::Product => Value::ONE,
-                    Fold::Any => Value::NO,
+                    Fold::Any | Fold::Count => Value::NO,
                     Fold::All => Value::YES,
                     Fold::First | Fold::Join(_) => Value::BLANK,
                     Fold::Min | Fold::Max => return false,
@@ -101,10 +102,10 @@ impl<'a> Trail<'a> {
             })
     }
 
-    fn gather_slot(&mut self, holder: HolderId, index: usize, causes: &mut Causes) {
-        let scope = self.evaluator.holders[holder].scope;
+    fn gather_slot(&mut self, instance: InstanceId, index: SlotId, causes: &mut Causes) {
+        let scope = self.evaluator.instances[instance].scope;
         let slot = &self.evaluator.game.scopes[scope].slots[index];
-        let given = self.evaluator.given(holder, index);
+        let given = self.evaluator.given(instance, index);
         self.marks.gather(Mark::Slot(scope, index), causes);
         slot.row.into_iter().for_each(|row| self.marks.gather(Mark::Row(row), causes));
         match given {
@@ -112,30 +113,30 @@ impl<'a> Trail<'a> {
             // An input's default is not read where the script gives it.
             None => self.marks.gather(Mark::Definition(slot.definition), causes),
         }
-        let Some(formula) = self.evaluator.tracer.formula_of(holder, index) else { return };
+        let Some(formula) = self.evaluator.tracer.formula_of(instance, index) else { return };
         if !self.known.contains_key(&formula) {
             // A loop in a script finds this, and ends.
             self.known.insert(formula, Causes::new());
             let mut under = Causes::new();
-            stacker::maybe_grow(TRAIL_STACK, 32 * TRAIL_STACK, || self.gather(formula, &mut under));
+            stacker::maybe_grow(SEARCH_STACK, 32 * SEARCH_STACK, || self.gather(formula, &mut under));
             self.known.insert(formula, under);
         }
         merge(causes, &self.known[&formula]);
     }
 
-    pub fn gather_holder(&self, holder: HolderId, causes: &mut Causes) {
-        let holder = &self.evaluator.holders[holder];
-        self.marks.gather(Mark::Part(holder.scope), causes);
-        self.marks.gather_start(holder.block, holder.block.head, causes);
+    pub fn gather_instance(&self, instance: InstanceId, causes: &mut Causes) {
+        let instance = &self.evaluator.instances[instance];
+        self.marks.gather(Mark::Part(instance.scope), causes);
+        self.marks.gather_start(instance.block, instance.block.head, causes);
     }
 
     /// The inputs that a script gives, with the rows that they name and the formulas that they hold.
-    pub fn gather_entries(&mut self, holder: HolderId, causes: &mut Causes) {
-        let slots = &self.evaluator.game.scopes[self.evaluator.holders[holder].scope].slots;
-        for (index, slot) in slots.iter().enumerate() {
-            if self.evaluator.given(holder, index).is_some() {
+    pub fn gather_entries(&mut self, instance: InstanceId, causes: &mut Causes) {
+        let slots = &self.evaluator.game.scopes[self.evaluator.instances[instance].scope].slots;
+        for (index, slot) in slots.iter_enumerated() {
+            if self.evaluator.given(instance, index).is_some() {
                 self.marks.gather(Mark::Definition(slot.definition), causes);
-                let step = self.evaluator.trace_slot(holder, index);
+                let step = self.evaluator.trace_slot(instance, index);
                 self.gather(step, causes);
             }
         }
