@@ -32,7 +32,7 @@ fn the_effect_says_who_became_illegal_what_moved_and_why() {
     assert_eq!(
         bench.get(&format!("effect?game={GAME}")),
         json!({
-            "compared": 2, "broken": 1, "mended": 0,
+            "compared": 2, "broken": 1, "unreadable": 0, "mended": 0,
             "stats": [{"label": "Spare", "count": 1, "causes": causes}],
             "chart": {"label": "Spare", "shifts": [shift], "leftOut": 0},
             "creatures": {"items": [wren], "number": 0, "size": 100, "total": 1},

@@ -9,6 +9,8 @@ use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::rulebook::Game;
 use crate::source::{normal_name, same_name};
+use crate::threads::BATCH;
+use rayon::prelude::*;
 use std::ops::Range;
 
 pub struct Comparison<'b, 's> {
@@ -55,7 +57,7 @@ impl<'b, 's> Comparison<'b, 's> {
     }
 
     /// Some creatures' changes, to add to the start.
-    pub fn batch(&self, members: Range<usize>) -> Diff<'s> {
+    pub fn batch(&self, members: impl IntoIterator<Item = usize>) -> Diff<'s> {
         let mut diff = Diff::default();
         for member in members {
             if let Some(pair) = self.games_of(member).and_then(|games| self.pair(games)) {
@@ -63,6 +65,15 @@ impl<'b, 's> Comparison<'b, 's> {
                 self.compare(member, pair, &mut diff);
             }
         }
+        diff
+    }
+
+    /// The whole diff of some creatures.
+    pub fn of_members(&self, members: &[usize]) -> Diff<'s> {
+        let batches: Vec<Diff> =
+            members.par_chunks(BATCH).map(|batch| self.batch(batch.iter().copied())).collect();
+        let mut diff = self.start();
+        batches.into_iter().for_each(|batch| diff.add(batch));
         diff
     }
 

@@ -42,7 +42,10 @@ pub enum Shift<'d> {
     Replaced(&'d Sides<Option<Figure>>),
 }
 
+#[derive(Clone, Copy)]
 pub struct Case<'d> {
+    /// The creature's place among those that changed.
+    pub position: usize,
     pub creature: &'d CreatureChange<'d>,
     /// The part's label.
     pub part: Option<&'d str>,
@@ -61,16 +64,12 @@ impl Diff<'_> {
     /// Every change, but for the problems that changed a creature's verdict. In the order of the rule changes.
     pub fn groups(&self) -> Vec<Group<'_>> {
         let mut sorter = Sorter::default();
-        for creature in &self.changed {
-            sorter.add_part(creature, &creature.creature, None);
+        for (position, creature) in self.changed.iter().enumerate() {
+            let case = Case { position, creature, part: None, figure: None };
+            sorter.add_part(case, &creature.creature);
             for change in creature.problems.iter().filter(|problem| !creature.is_decided_by(problem)) {
                 let subject = Subject::Problem(change.problem.severity.word(), &change.problem.code);
-                sorter.add(
-                    &change.causes,
-                    subject,
-                    Shift::Only(change.only),
-                    Case { creature, part: None, figure: None },
-                );
+                sorter.add(&change.causes, subject, Shift::Only(change.only), case);
             }
         }
         let mut moves: Vec<_> = sorter.0.into_iter().collect();
@@ -97,30 +96,21 @@ impl CreatureChange<'_> {
 }
 
 impl<'d> Sorter<'d> {
-    fn add_part(
-        &mut self,
-        creature: &'d CreatureChange<'d>,
-        change: &'d PartChange<'d>,
-        part: Option<&'d str>,
-    ) {
+    /// `case` names the creature, or the part of it, whose change this is.
+    fn add_part(&mut self, case: Case<'d>, change: &'d PartChange<'d>) {
         if let Some((side, causes)) = &change.only {
-            return self.add(
-                causes,
-                Subject::Part(change.kind),
-                Shift::Only(*side),
-                Case { creature, part, figure: None },
-            );
+            return self.add(causes, Subject::Part(change.kind), Shift::Only(*side), case);
         }
         for stat in &change.stats {
-            let subject = Subject::Stat(part.map(|_| change.kind), stat.key);
+            let subject = Subject::Stat(case.part.map(|_| change.kind), stat.key);
             self.add(
                 &stat.causes,
                 subject,
                 Shift::of(&stat.figure),
-                Case { creature, part, figure: Some(&stat.figure) },
+                Case { figure: Some(&stat.figure), ..case },
             );
         }
-        change.parts.iter().for_each(|inner| self.add_part(creature, inner, Some(&inner.label)));
+        change.parts.iter().for_each(|inner| self.add_part(Case { part: Some(&inner.label), ..case }, inner));
     }
 
     fn add(&mut self, causes: &'d [usize], subject: Subject<'d>, shift: Shift<'d>, case: Case<'d>) {

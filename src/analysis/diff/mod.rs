@@ -12,17 +12,20 @@ mod reads;
 mod rules;
 mod shape;
 mod sides;
+mod stats;
 mod tables;
 
 pub use comparison::Comparison;
 pub use groups::{Case, Group, Move, Shift, Subject};
 pub use sides::{Side, Sides};
+pub use stats::{MovedStat, Transition};
 
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::source::Place;
 use crate::value::Figure;
 use smallvec::SmallVec;
+use std::cmp::Reverse;
 
 /// Indices into [`Diff::rules`], in order.
 pub type Causes = SmallVec<[usize; 2]>;
@@ -138,10 +141,37 @@ impl Diff<'_> {
             .collect()
     }
 
+    /// The creatures that have this verdict now, and had another.
+    pub fn became(&self, verdict: Verdict) -> impl Iterator<Item = &CreatureChange<'_>> {
+        self.changed.iter().filter(move |change| change.new_verdict() == Some(verdict))
+    }
+
+    /// Puts first the creatures whose verdict changed, the worst of them first.
+    pub fn sort_by_verdict(&mut self) {
+        self.changed.sort_by_key(|change| Reverse(change.new_verdict()));
+    }
+
     /// Whether some creature cannot be read or worked out under the new rules.
     pub fn has_unreadable(&self) -> bool {
         !self.unreadable.is_empty()
             || self.changed.iter().any(|change| change.verdict.new == Verdict::Unreadable)
+    }
+}
+
+impl<'s> CreatureChange<'s> {
+    /// There is none if it has not changed.
+    fn new_verdict(&self) -> Option<Verdict> {
+        self.verdict.differ().then_some(self.verdict.new)
+    }
+
+    /// Its own stats and then those of its parts, each after the part's label.
+    pub fn stats(&self) -> Vec<(Option<&str>, &StatChange<'s>)> {
+        let (mut stats, mut waiting) = (Vec::new(), vec![(None, &self.creature)]);
+        while let Some((label, change)) = waiting.pop() {
+            stats.extend(change.stats.iter().map(|stat| (label, stat)));
+            waiting.extend(change.parts.iter().rev().map(|part| (Some(&*part.label), part)));
+        }
+        stats
     }
 }
 

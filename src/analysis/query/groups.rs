@@ -16,7 +16,7 @@ pub fn clashes(keys: &[Term]) -> Vec<Problem> {
 
 /// A line for each column and group. The rows are in the order of their groups.
 pub fn sum_up(query: &Query, rows: &[Row]) -> Listing {
-    let groups: Vec<&[Row]> = rows.chunk_by(|a, b| query.order(a, b).is_eq()).collect();
+    let groups = query.groups(rows);
     let mut lines = Vec::new();
     for (column, term) in query.columns.iter().enumerate().skip(1) {
         for group in &groups {
@@ -29,7 +29,7 @@ pub fn sum_up(query: &Query, rows: &[Row]) -> Listing {
             let (below, above) = (values[(values.len() - 1) / 2].0, values[values.len() / 2].0);
             let median = above.minus(below).and_then(|gap| below.plus(gap.divided_by(2.into())?)).ok();
             let numbers = [Some((values.len() as i64).into()), Some(*least), median, Some(*most)];
-            let keys = group[0].keys.iter().map(|(_, figure)| figure.clone());
+            let keys = group[0].keys.iter().map(|key| key.figure.clone());
             lines.push(
                 keys.chain([Some(Figure::Text(term.heading.clone()))])
                     .chain(numbers.map(|number| number.map(Figure::Number)))

@@ -1,17 +1,26 @@
 //! Questions about a bestiary: which creatures, with which figures, in which order.
 
 mod groups;
+mod measures;
+mod selection;
+mod subject;
 mod terms;
+
+pub use measures::{Measure, MeasureKind};
+pub use selection::{Aspect, Selection};
+pub use subject::title;
 
 use crate::creature::Bestiary;
 use crate::diagnostic::Problem;
-use crate::eval::{Evaluator, NoTrace, ROOT, Tally, Verdict};
-use crate::rulebook::{Game, RowId};
+use crate::eval::{Evaluator, NoTrace, Tally, Verdict};
+use crate::rulebook::Game;
 use crate::source::normal_name;
 use crate::value::{Figure, Number};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
-use terms::{Purpose, Reading, Term};
+use subject::{Subject, lazy_evaluator};
+use terms::{Purpose, Term};
 
 /// The texts of `--where`, `--columns`, `--sort` and `--group-by`.
 pub struct Question<'a> {
@@ -46,14 +55,21 @@ pub struct Answer {
 }
 
 pub struct Row {
+    pub member: usize,
     /// Its name first.
     cells: Vec<Option<Figure>>,
-    keys: Vec<(SortKey, Option<Figure>)>,
+    pub keys: Vec<Key>,
+}
+
+/// A creature's value of something that it is sorted or grouped by.
+pub struct Key {
+    pub figure: Option<Figure>,
+    pub order: SortKey,
 }
 
 /// Where a value sorts. Dice sort by their mean, and a table's rows as the table has them.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum SortKey {
+pub enum SortKey {
     Number(Number),
     Text(String),
     Absent,
@@ -134,31 +150,45 @@ impl<'g> Query<'g> {
                 return Answer { verdict: Verdict::Unreadable, tally, failures, row: None };
             }
         };
-        let game = self.games.iter().position(|game| std::ptr::eq(*game, creature.game)).unwrap_or_default();
-        let mut evaluator = Evaluator::<NoTrace>::run(&creature);
-        let verdict = evaluator.tally().verdict();
-        let matches = self
-            .filters
-            .iter()
-            .all(|term| read(&mut evaluator, term, game, verdict).1 == Some(Figure::Flag(true)));
-        let row = matches.then(|| Row {
-            cells: self.columns.iter().map(|term| read(&mut evaluator, term, game, verdict).1).collect(),
-            keys: (self.keys.iter().map(|term| read(&mut evaluator, term, game, verdict)))
-                .map(|(position, figure)| (SortKey::of(position, figure.as_ref()), figure))
-                .collect(),
-        });
-        let tally = evaluator.tally();
-        let mut failures = if tally.fatal > 0 { evaluator.problems() } else { Vec::new() };
+        let evaluator = Evaluator::<NoTrace>::run(&creature);
+        let (game, tally) = (self.index_of(creature.game), evaluator.tally());
+        let verdict = tally.verdict();
+        let mut subject = Subject { bestiary, member, game, verdict, tally, evaluator: Some(evaluator) };
+        let row = self.row(&mut subject);
+        // A term may have failed too.
+        let tally = subject.evaluator.as_ref().map_or(tally, Evaluator::tally);
+        let mut failures = match subject.evaluator {
+            Some(mut evaluator) if tally.fatal > 0 => evaluator.problems(),
+            _ => Vec::new(),
+        };
         failures.truncate(tally.fatal);
         Answer { verdict, tally, failures, row }
     }
 
-    /// Sorts the rows, and sums them up if they are to be grouped. Equal rows keep their order.
+    /// The sorted rows of those members that match. `verdicts` has one for each member of the bestiary,
+    /// so only what the terms read is worked out, and a creature that cannot be read still has its row.
+    pub fn select(&self, bestiary: &Bestiary, members: &[usize], verdicts: &[(Verdict, Tally)]) -> Vec<Row> {
+        let needs_evaluator =
+            self.filters.iter().chain(&self.columns).chain(&self.keys).any(Term::needs_evaluator);
+        let row = |&member: &usize| {
+            let creature = if needs_evaluator { bestiary.creature(member).ok() } else { None };
+            let (game, (verdict, tally)) = (self.index_of(bestiary.game(member)?), verdicts[member]);
+            let evaluator = creature.as_ref().map(lazy_evaluator);
+            self.row(&mut Subject { bestiary, member, game, verdict, tally, evaluator })
+        };
+        let mut rows: Vec<Row> = members.par_iter().filter_map(row).collect();
+        self.sort(&mut rows);
+        rows
+    }
+
+    /// The runs of sorted rows whose keys are equal.
+    pub fn groups<'r>(&self, rows: &'r [Row]) -> Vec<&'r [Row]> {
+        rows.chunk_by(|a, b| self.order(a, b).is_eq()).collect()
+    }
+
+    /// Sorts the rows, and sums them up if they are to be grouped.
     pub fn arrange(&self, mut rows: Vec<Row>) -> Listing {
-        if self.reverse && self.keys.is_empty() {
-            rows.reverse();
-        }
-        rows.sort_by(|a, b| self.order(a, b));
+        self.sort(&mut rows);
         if self.is_grouped {
             return groups::sum_up(self, &rows);
         }
@@ -169,15 +199,39 @@ impl<'g> Query<'g> {
         }
     }
 
+    fn index_of(&self, game: &Game) -> usize {
+        self.games.iter().position(|known| std::ptr::eq(*known, game)).unwrap_or_default()
+    }
+
+    /// There is none if the creature does not match.
+    fn row<'a>(&'a self, subject: &mut Subject<'a>) -> Option<Row> {
+        let matches = self.filters.iter().all(|term| subject.figure(term) == Some(Figure::Flag(true)));
+        matches.then(|| Row {
+            member: subject.member,
+            cells: self.columns.iter().map(|term| subject.figure(term)).collect(),
+            keys: self.keys.iter().map(|term| subject.key(term)).collect(),
+        })
+    }
+
+    /// Equal rows keep their order.
+    fn sort(&self, rows: &mut [Row]) {
+        if self.reverse && self.keys.is_empty() {
+            rows.reverse();
+        }
+        rows.sort_by(|a, b| self.order(a, b));
+    }
+
     /// A creature with no value comes last, whichever way the others go.
     fn order(&self, a: &Row, b: &Row) -> Ordering {
-        let mut orders = a.keys.iter().zip(&b.keys).zip(&self.keys).map(|(((a, _), (b, _)), term)| {
-            if self.reverse != term.is_descending && ![a, b].contains(&&SortKey::Absent) {
-                b.cmp(a)
-            } else {
-                a.cmp(b)
-            }
-        });
+        let mut orders = a.keys.iter().zip(&b.keys).zip(&self.keys).map(
+            |((Key { order: a, .. }, Key { order: b, .. }), term)| {
+                if self.reverse != term.is_descending && ![a, b].contains(&&SortKey::Absent) {
+                    b.cmp(a)
+                } else {
+                    a.cmp(b)
+                }
+            },
+        );
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 }
@@ -191,28 +245,4 @@ impl SortKey {
             (_, figure) => figure.and_then(Figure::measure).map_or(Self::Absent, Self::Number),
         }
     }
-}
-
-/// A term's figure and, if that names a row, its place among the rows.
-fn read<'a>(
-    evaluator: &mut Evaluator<'a, NoTrace>,
-    term: &'a Term,
-    game: usize,
-    verdict: Verdict,
-) -> (Option<usize>, Option<Figure>) {
-    let own = evaluator.instances[ROOT].block;
-    let text = |text: &str| Some(Figure::Text(text.to_owned()));
-    let figure = match &term.readings[game] {
-        Some(Reading::Formula(formula)) => {
-            let value = evaluator.evaluate(ROOT, formula);
-            return (value.as_row().map(RowId::index), evaluator.figure(value));
-        }
-        Some(Reading::Name) => text(&own.name),
-        Some(Reading::Legal(wanted)) => Some(Figure::Flag((verdict == Verdict::Legal) == *wanted)),
-        Some(Reading::Game) => text(evaluator.game.name()),
-        Some(Reading::File) => text(own.source.name()),
-        Some(Reading::Notes) => own.remarks().notes.as_deref().and_then(text),
-        None => None,
-    };
-    (None, figure)
 }

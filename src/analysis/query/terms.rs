@@ -1,7 +1,8 @@
 //! The formulas of a question, compiled for each game.
 
+use super::measures::prominence;
 use crate::diagnostic::{Code, Problem, quote};
-use crate::rulebook::{CREATURE, Expr, Game, Op, Type, stat_key};
+use crate::rulebook::{CREATURE, Expr, Game, Op, SlotId, Type, stat_key};
 use crate::source::{Place, Source, Span, normal_name, same_name, trim_blanks};
 use crate::syntax::{quoted, split_outside_brackets};
 use crate::value::Value;
@@ -25,6 +26,13 @@ pub enum Reading {
     Game,
     File,
     Notes,
+    Slot(SlotId),
+    /// Whether it has a problem.
+    Troubled,
+    /// A number that is lower the worse its problems are.
+    Soundness,
+    /// Whether its name, title line and file hold all of these words between them.
+    Mentions(String),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,17 +78,29 @@ impl Term {
         Self { heading: "name".to_owned(), readings, is_descending: false, place: made_up("name") }
     }
 
+    /// A term that nobody typed, for a query of one game.
+    pub fn plain(reading: Reading) -> Self {
+        Self {
+            heading: String::new(),
+            readings: vec![Some(reading)],
+            is_descending: false,
+            place: made_up(""),
+        }
+    }
+
+    pub fn needs_evaluator(&self) -> bool {
+        let needs_one = |it: &Reading| {
+            matches!(it, Reading::Formula(..) | Reading::Slot(_) | Reading::Notes | Reading::Mentions(_))
+        };
+        self.readings.iter().flatten().any(needs_one)
+    }
+
     /// The inputs that a script must give, and then the stats, in the order of the stat block.
     pub fn usual(games: &[&Game]) -> impl Iterator<Item = Self> {
         let names = games.iter().flat_map(|game| {
             let scope = &game.scopes[CREATURE];
-            let lines = || game.layout.sections.iter().flat_map(|section| &section.lines);
             let mut stats: Vec<_> = scope.stats.iter().collect();
-            stats.sort_by_cached_key(|stat| {
-                lines()
-                    .position(|line| matches!(line.value.op, Op::Slot(slot) if slot == stat.slot))
-                    .unwrap_or(usize::MAX)
-            });
+            stats.sort_by_cached_key(|stat| prominence(game, stat.slot).unwrap_or(usize::MAX));
             let inputs = scope.required.iter().map(|&input| &game.definitions[input].name);
             inputs.chain(stats.into_iter().map(|stat| &stat.key))
         });

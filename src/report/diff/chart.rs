@@ -5,7 +5,7 @@ use crate::analysis::diff::{Group, Subject};
 use crate::limits;
 use crate::report::counted;
 use crate::source::printable;
-use crate::value::Number;
+use crate::value::{Number, Real};
 use maud::{Markup, html};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -47,6 +47,5 @@ pub fn chart(groups: &[Group]) -> Option<Markup> {
 
 /// Only a bar's length is ever a float.
 fn length(distance: Number) -> f64 {
-    let (top, bottom) = distance.terms();
-    (top as f64 / bottom as f64).abs()
+    Real::from(distance).to_f64().abs()
 }

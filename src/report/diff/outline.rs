@@ -52,11 +52,7 @@ impl<'d> Outline<'d> {
         let shared_names = shared.map(|rule| &*rule.name).collect();
         let mut outline = Self { diff, groups: diff.groups(), sections: Vec::new(), shows_all, shared_names };
         let (rules, this) = (diff.rule_changes(), &outline);
-        let now = |verdict| {
-            let creatures =
-                diff.changed.iter().filter(move |it| it.verdict.differ() && it.verdict.new == verdict);
-            creatures.flat_map(|creature| this.verdict_reasons(creature))
-        };
+        let now = |verdict| diff.became(verdict).flat_map(|creature| this.verdict_reasons(creature));
         let verdicts = [
             ("Now unreadable", Ink::Bad, Verdict::Unreadable),
             ("Now illegal", Ink::Bad, Verdict::Illegal),
@@ -171,8 +167,7 @@ impl Section {
 
 /// `2 rule changes; 30 creatures compared: 4 changed, 1 now illegal`
 pub fn summary(diff: &Diff) -> String {
-    let now =
-        |verdict| diff.changed.iter().filter(|it| it.verdict.differ() && it.verdict.new == verdict).count();
+    let now = |verdict| diff.became(verdict).count();
     let counts = [
         (diff.changed.len(), "changed"),
         (now(Verdict::Unreadable), "now unreadable"),

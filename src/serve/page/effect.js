@@ -22,7 +22,8 @@ function outcome(game) {
  */
 export function effectInBrief(game) {
   const data = outcome(game)?.data;
-  return data && h("p.gist", {}, data.creatures.total, " of ", data.compared, " changed, ", data.broken, " became illegal");
+  return data && h("p.gist", {}, data.creatures.total, " of ", data.compared, " changed, ", data.broken, " became illegal",
+    data.unreadable > 0 && `, ${data.unreadable} unreadable`);
 }
 
 /** @param {Game} game */
@@ -43,6 +44,7 @@ export function effect(game) {
     h("ul.figures", { "aria-live": "polite" },
       figure("moved", data.creatures.total, ["of ", data.compared, " changed"]),
       figure("broken", data.broken, "became illegal"),
+      data.unreadable > 0 && figure("broken", data.unreadable, "became unreadable"),
       figure("mended", data.mended, "became legal")),
     data.chart && chart(data.chart),
     data.stats.length > 0 && h("section", {}, h("h3", {}, "Stats that moved"), h("ul.moved-stats", {}, data.stats.map(stat))),

@@ -62,7 +62,7 @@ interface Affected {
 }
 interface Shift { old: string; new: string; from: number; to: number; count: number; first: string }
 interface Effect {
-  compared: number; broken: number; mended: number;
+  compared: number; broken: number; unreadable: number; mended: number;
   stats: { label: string; count: number; causes: string[] }[];
   chart: { label: string; shifts: Shift[]; leftOut: number } | null;
   creatures: Paged<Affected>;

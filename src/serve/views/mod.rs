@@ -4,7 +4,6 @@ pub mod creature;
 pub mod effect;
 pub mod form;
 pub mod list;
-mod measure;
 pub mod plot;
 pub mod project;
 pub mod review;

@@ -1,13 +1,13 @@
 //! One measure against another. Creatures with the same two values are one point.
 
-use super::measure::{Measure, Sample};
 use super::{Answer, Workbench, list, page};
+use crate::analysis::query::{self, Aspect, Key, Measure, Row, Selection, SortKey};
 use crate::eval::Verdict;
 use crate::project::Address;
-use rayon::prelude::*;
+use crate::value::Real;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
 pub struct Query {
@@ -24,55 +24,68 @@ pub struct Query {
 /// Numbers stand at their size, and anything else at its place in the order of all the values.
 struct Axis<'a> {
     label: &'a str,
-    names: Option<Vec<&'a Sample>>,
+    names: Option<Vec<&'a Key>>,
 }
 
 pub fn plot(workbench: &Workbench, query: Query) -> Answer {
     let project = workbench.shown();
-    let ((index, game), bestiary) = (project.game(&query.game)?, project.whole_bestiary());
+    let ((id, game), bestiary, verdicts) =
+        (project.game(&query.game)?, project.whole_bestiary(), project.verdicts());
     let (x, y) = (Measure::find(game, &query.x)?, Measure::find(game, &query.y)?);
-    let members = project.members_of(&bestiary, index);
-    let locate = |&member: &usize| Some(((x.read(&bestiary, member)?, y.read(&bestiary, member)?), member));
-    let located: Vec<_> = members.par_iter().filter_map(locate).collect();
-    let left_out = members.len() - located.len();
-    let mut points: BTreeMap<(Sample, Sample), Vec<usize>> = BTreeMap::new();
-    located.into_iter().for_each(|(at, member)| points.entry(at).or_default().push(member));
+    let keys = [&x, &y].map(Aspect::Measure);
+    let by_point = query::Query::of_selection(&Selection { keys: &keys, ..Selection::default() }, game);
+    let members = project.members_of(&bestiary, id);
+    let mut rows = by_point.select(&bestiary, &members, verdicts);
+    rows.retain(|row| row.keys.iter().all(|key| key.figure.is_some()));
+    let points = by_point.groups(&rows);
 
-    let across = Axis::new(&x, points.keys().map(|(x, _)| x));
-    let up = Axis::new(&y, points.keys().map(|(_, y)| y));
-    let drawn = points.iter().map(|((x, y), members)| {
+    let across = Axis::new(&x, points.iter().map(|point| values(point).0));
+    let up = Axis::new(&y, points.iter().map(|point| values(point).1));
+    let drawn = points.iter().map(|point| {
+        let (x, y) = values(point);
         json!({
-            "x": across.position(x), "xText": x.text, "y": up.position(y), "yText": y.text,
-            "count": members.len(),
-            "legal": members.iter().filter(|&&member| project.verdicts()[member].0 == Verdict::Legal).count(),
-            "first": Address::of(&bestiary, members[0]),
+            "x": across.position(x), "xText": text(x), "y": up.position(y), "yText": text(y),
+            "count": point.len(),
+            "legal": point.iter().filter(|row| verdicts[row.member].0 == Verdict::Legal).count(),
+            "first": Address::of(&bestiary, point[0].member),
         })
     });
-    let is_chosen = |(x, y): &(Sample, Sample)| {
-        query.at_x.as_ref() == Some(&x.text) && query.at_y.as_ref() == Some(&y.text)
-    };
-    let chosen = points.iter().find(|(at, _)| is_chosen(at));
+    let chosen = points
+        .iter()
+        .find(|point| query.at_x == text(values(point).0) && query.at_y == text(values(point).1));
     let chosen =
-        chosen.map(|(_, members)| page(members, query.page, |&it| list::row(&project, &bestiary, it)));
+        chosen.map(|point| page(point, query.page, |row| list::row(&project, &bestiary, row.member)));
     Ok(json!({
         "x": across.describe(), "y": up.describe(),
-        "points": drawn.collect::<Vec<_>>(), "leftOut": left_out, "chosen": chosen,
+        "points": drawn.collect::<Vec<_>>(), "leftOut": members.len() - rows.len(), "chosen": chosen,
     }))
 }
 
+fn values(point: &[Row]) -> (&Key, &Key) {
+    (&point[0].keys[0], &point[0].keys[1])
+}
+
+fn text(key: &Key) -> Option<String> {
+    key.figure.as_ref().map(ToString::to_string)
+}
+
 impl<'a> Axis<'a> {
-    fn new(measure: &'a Measure, samples: impl Iterator<Item = &'a Sample>) -> Self {
-        let names = (!measure.numeric).then(|| samples.collect::<BTreeSet<_>>().into_iter().collect());
-        Self { label: &measure.label, names }
+    fn new(measure: &'a Measure, keys: impl Iterator<Item = &'a Key>) -> Self {
+        let distinct =
+            || keys.map(|key| (&key.order, key)).collect::<BTreeMap<_, _>>().into_values().collect();
+        Self { label: &measure.label, names: (!measure.is_numeric).then(distinct) }
     }
 
-    fn position(&self, sample: &Sample) -> f64 {
-        let among = |names: &Vec<&Sample>| names.partition_point(|name| *name < sample) as f64;
-        self.names.as_ref().map(among).or(sample.position()).unwrap_or_default()
+    fn position(&self, key: &Key) -> f64 {
+        match (&self.names, &key.order) {
+            (Some(names), order) => names.partition_point(|name| name.order < *order) as f64,
+            (None, SortKey::Number(size)) => Real::from(*size).to_f64(),
+            (None, _) => 0.0,
+        }
     }
 
     fn describe(&self) -> Value {
-        let names = self.names.as_ref().map(|names| names.iter().map(|name| &name.text).collect::<Vec<_>>());
+        let names = self.names.as_ref().map(|names| names.iter().map(|name| text(name)).collect::<Vec<_>>());
         json!({"label": self.label, "names": names})
     }
 }

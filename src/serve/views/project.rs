@@ -1,7 +1,7 @@
 //! The project as a whole: its games, what is broken, and what is not saved.
 
-use super::measure::Measure;
 use super::{Answer, Workbench, problems};
+use crate::analysis::query::{Measure, MeasureKind};
 use crate::creature::Bestiary;
 use crate::files::shown;
 use crate::project::Project;
@@ -64,7 +64,19 @@ fn game(project: &Project, bestiary: &Bestiary, index: usize, game: &Game, bound
         "scripts": scripts,
         "tables": tables.map(|name| json!({"id": name, "label": title_case(name)})).collect::<Vec<_>>(),
         "rulings": game.rulings.len(),
-        "measures": Measure::all(game),
+        "measures": Measure::all(game).iter().map(measure).collect::<Vec<_>>(),
+    })
+}
+
+fn measure(measure: &Measure) -> Value {
+    let group = match &measure.kind {
+        MeasureKind::Stat => "Stats",
+        MeasureKind::Input => "Inputs",
+        MeasureKind::InGroup(label) => label,
+    };
+    json!({
+        "id": measure.key, "label": measure.label, "group": group,
+        "numeric": measure.is_numeric, "required": measure.is_required, "prominence": measure.prominence,
     })
 }
 
