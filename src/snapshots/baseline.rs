@@ -8,7 +8,8 @@ use crate::eval::{ROOT, Verdict};
 use crate::files::{EntryKind, Files, Speller, absolute, folder_of, relative, shown, tidy};
 use crate::limits;
 use crate::project::Project;
-use crate::report::snapshot::{Difference, snapshot_text};
+use crate::report::snapshot::{Difference, creature_named_in, snapshot_text};
+use crate::source::same_name;
 use crate::threads::{Advance, in_order};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,7 +70,7 @@ impl<'p> Baseline<'p> {
                 Some((
                     member,
                     source,
-                    names::stem(bestiary.game_name(member), &bestiary.declared(member).name()),
+                    self.stem(bestiary.game_name(member), &bestiary.declared(member).name(), source),
                 ))
             })
             .collect();
@@ -108,6 +109,18 @@ impl<'p> Baseline<'p> {
             Ok::<_, Infallible>(())
         });
         claimed
+    }
+
+    fn stem(&self, game: &str, creature: &str, source: &str) -> String {
+        let is_its_own = |name: &String| {
+            let stored = self.read(name).ok().flatten();
+            stored.is_some_and(|it| creature_named_in(&it.text).is_some_and(|it| same_name(it, creature)))
+        };
+        names::unsigned_stem(game, creature)
+            .filter(|stem| {
+                [names::of_creature(stem), names::of_namesake(stem, source)].iter().any(is_its_own)
+            })
+            .unwrap_or_else(|| names::stem(game, creature))
     }
 
     fn pair(&self, bestiary: &Bestiary, member: usize, source: &str, stem: &str) -> Pairing {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Problem;
 use crate::files::Files;
-use crate::source::normal_name;
+use crate::source::{normal_name, same_name, without_signs};
 use std::path::{Component, Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -14,7 +14,13 @@ const LONGEST: usize = 60;
 
 /// `monster-guide/cinder-imp`
 pub fn stem(game: &str, creature: &str) -> String {
-    format!("{}/{}", slug(game), slug(creature))
+    format!("{}/{}", slug(&without_signs(game)), slug(creature))
+}
+
+/// Version 0.1 left a name's signs out of its file's name, and such a file keeps that name.
+pub fn unsigned_stem(game: &str, creature: &str) -> Option<String> {
+    let unsigned = without_signs(creature);
+    (!same_name(&unsigned, creature)).then(|| stem(game, &unsigned))
 }
 
 pub fn of_creature(stem: &str) -> String {
@@ -32,7 +38,7 @@ pub fn pending(name: &str) -> String {
 
 /// Whether a stem, or a snapshot's name, is that of a creature of this game.
 pub fn is_of_game(name: &str, game: &str) -> bool {
-    name.split('/').next() == Some(&slug(game))
+    name.split('/').next() == Some(&slug(&without_signs(game)))
 }
 
 /// The snapshots and pending files in a folder's subfolders, as `GAME/FILE`.

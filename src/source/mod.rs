@@ -4,6 +4,6 @@ mod name;
 mod place;
 mod text;
 
-pub use name::{NameMap, name_hash, normal_name, same_name, title_case, trim_blanks};
+pub use name::{NameMap, name_hash, normal_name, same_name, title_case, trim_blanks, without_signs};
 pub use place::{Place, Span};
 pub use text::{Source, printable, printable_lines};

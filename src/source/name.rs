@@ -1,4 +1,5 @@
-//! Names ignore letter case, and treat spaces, hyphens and underscores alike.
+//! Names ignore letter case, and treat spaces, underscores and hyphens between words alike.
+//! Any other hyphen is a sign, as in `A-` and `Bite -2`, and is the word `minus`, which a formula can spell.
 
 use rustc_hash::{FxHashMap, FxHasher};
 use std::borrow::Cow;
@@ -27,6 +28,11 @@ pub fn name_hash(name: &str) -> u64 {
 
 pub fn same_name(a: &str, b: &str) -> bool {
     a == b || normal_name(a) == normal_name(b)
+}
+
+/// The name with a space for each dash, whether or not that is a sign.
+pub fn without_signs(name: &str) -> String {
+    name.replace(is_dash, " ")
 }
 
 /// The text without the blanks, visible or not, at its ends.
@@ -95,6 +101,7 @@ fn is_invisible(c: char) -> bool {
 }
 
 fn normalise(name: &str, emit: impl FnMut(char)) {
+    let name = name.trim_matches(|c| is_blank(c) || is_invisible(c));
     if name.is_ascii() {
         return join_words(name.bytes().map(|byte| byte.to_ascii_lowercase() as char), emit);
     }
@@ -102,17 +109,52 @@ fn normalise(name: &str, emit: impl FnMut(char)) {
     join_words(letters.map(|c| if matches!(c, '’' | '‘') { '\'' } else { c }), emit);
 }
 
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '_'
+}
+
+fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2014}' | '−')
+}
+
 fn join_words(letters: impl Iterator<Item = char>, mut emit: impl FnMut(char)) {
-    let (mut has_begun, mut between_words) = (false, false);
-    for c in letters {
-        if c.is_whitespace() || matches!(c, '-' | '_' | '\u{2010}'..='\u{2014}' | '−') {
-            between_words = has_begun;
+    let (mut letters, mut previous, mut owes_space) = (letters.peekable(), None, false);
+    while let Some(c) = letters.next() {
+        if is_dash(c) {
+            let dashes = 1 + std::iter::from_fn(|| letters.next_if(|&c| is_dash(c))).count();
+            let next = letters.peek().copied();
+            let signs = count_signs(previous, dashes, next);
+            owes_space |= previous.is_some_and(char::is_alphanumeric);
+            for _ in 0..signs {
+                if std::mem::replace(&mut owes_space, true) {
+                    emit(' ');
+                }
+                "minus".chars().for_each(&mut emit);
+            }
+            owes_space = signs == 0 || next.is_some_and(char::is_alphanumeric);
+        } else if is_blank(c) {
+            owes_space = true;
         } else {
-            if std::mem::take(&mut between_words) {
+            if std::mem::take(&mut owes_space) {
                 emit(' ');
             }
             emit(c);
-            has_begun = true;
         }
+        previous = Some(c);
+    }
+}
+
+/// How many of the dashes that stand together between two characters are signs.
+fn count_signs(before: Option<char>, dashes: usize, after: Option<char>) -> usize {
+    let (Some(before), Some(after)) = (before, after) else { return dashes };
+    let ends_word = !is_blank(before) && !"([{/=<>*×,:;`\"“".contains(before);
+    let starts_word = !is_blank(after) && !")]}/,:;.!?`\"”".contains(after);
+    if is_blank(before) && is_blank(after) {
+        0
+    } else if ends_word && starts_word {
+        // The range `-4--1` ends at minus one.
+        usize::from(dashes > 1 && before.is_ascii_digit() && after.is_ascii_digit())
+    } else {
+        dashes
     }
 }
