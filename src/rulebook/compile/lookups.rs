@@ -194,6 +194,9 @@ impl Compiler<'_> {
         if !matches!(key.ty, Type::Number | Type::Text | Type::Row(_)) {
             self.require(&key, Type::Row(table));
         }
+        if key.ty == Type::Number {
+            self.problems.extend(self.game.tables.tables[table].range_problems.iter().cloned());
+        }
         self.expr(Op::FindRow { rows: Box::new(rows), key: Box::new(key) }, Type::Row(table), span)
     }
 

@@ -1,7 +1,8 @@
 //! Makes the tables: first all their rows, then their columns, then their cells.
 
+use super::ranges::{Range, seems_numeric};
 use super::written::WrittenRows;
-use super::{CellFormula, Row, RowList, Table, TableId, Tables};
+use super::{CellFormula, Row, RowId, RowList, Table, TableId, Tables};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::compile::Pending;
@@ -9,7 +10,7 @@ use crate::rulebook::{ColumnId, FormulaId, ListId};
 use crate::source::{NameMap, Place};
 use crate::syntax::Key;
 use crate::syntax::rules::{Declaration, Field};
-use crate::value::Value;
+use crate::value::{Number, Value};
 use index_vec::IndexVec;
 
 /// Builds the declared tables. Also gives the formulas of their cells, which are compiled later.
@@ -67,6 +68,7 @@ impl Tables {
             column_names: NameMap::default(),
             width: 0,
             list: None,
+            range_problems: Vec::new(),
             doc,
             place,
         })
@@ -102,6 +104,38 @@ impl Tables {
                 );
             }
         }
+        let problem = self.add_ranges(list, row, name, aliases);
+        if self.tables[table].range_problems.len() < limits::PROBLEMS_PRINTED {
+            self.tables[table].range_problems.extend(problem);
+        }
+    }
+
+    /// Lets the numbers that a row's names stand for find it, and says if they cannot.
+    fn add_ranges(&mut self, list: ListId, row: RowId, name: &Key, aliases: &[Key]) -> Option<Problem> {
+        let mut has_numbers = false;
+        for name in std::iter::once(name).chain(aliases) {
+            let range = Range::of(&name.text, self.rows[row].position == 0);
+            has_numbers |= range.is_some() || name.text.parse::<Number>().is_ok();
+            let Some(range) = range else { continue };
+            if let Some(other) = self.lists[list].ranges.insert(range, row) {
+                let (other, edge) =
+                    (&self.rows[other], if let Range::UpTo(_) = range { "end" } else { "start" });
+                let message =
+                    format!("{} and {} {edge} at the same number", quote(&name.text), quote(&other.name));
+                let problem = Code::Duplicate.says(message).at(name.place.clone());
+                return Some(
+                    problem
+                        .label(other.place.clone(), "and this one")
+                        .help("make them cover different numbers"),
+                );
+            }
+        }
+        if has_numbers || !seems_numeric(&name.text) {
+            return None;
+        }
+        let message = format!("{} is neither a number nor a range, so no number finds it", quote(&name.text));
+        let help = "write it as in `6`, `6-10`, `11+` or `up to 5`, with any more numbers under `aliases`";
+        Some(Code::BadValue.says(message).at(name.place.clone()).help(help))
     }
 }
 

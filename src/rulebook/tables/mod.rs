@@ -3,6 +3,7 @@
 mod build;
 mod cells;
 mod columns;
+mod ranges;
 mod reading;
 mod written;
 
@@ -11,12 +12,13 @@ pub(super) use reading::resolve_type;
 pub(super) use written::WrittenRows;
 
 use super::{CellId, ColumnId, Expr, FormulaId, IdRange, ListId, Node, RowId, TableId, TextId, Type};
+use crate::diagnostic::Problem;
 use crate::source::{NameMap, Place, normal_name};
 use crate::value::{Figure, Number, Value};
 use index_vec::IndexVec;
+use ranges::Ranges;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 #[derive(Debug, Default)]
 pub struct Tables {
@@ -42,6 +44,8 @@ pub struct Table {
     pub width: usize,
     /// Its rows. A table inside a column has a list for each outer row instead.
     pub list: Option<ListId>,
+    /// Faults in its rows' ranges. They count only if a formula looks a number up in it.
+    pub range_problems: Vec<Problem>,
     pub doc: String,
     pub place: Place,
 }
@@ -68,8 +72,7 @@ pub struct RowList {
     pub rows: Vec<RowId>,
     names: NameMap<RowId>,
     numbers: FxHashMap<Value, RowId>,
-    /// The rows that are named like `6-10` or `11+`, by their first numbers, with their last.
-    ranges: BTreeMap<(Number, RowId), Option<Number>>,
+    ranges: Ranges,
     /// The most words in any name.
     most_words: usize,
 }
@@ -122,10 +125,9 @@ impl RowList {
         self.numbers.get(&number).copied()
     }
 
-    /// Of the rows whose ranges hold a number, the one that starts highest.
+    /// Of the rows whose ranges hold a number, the one that starts highest, or else ends lowest.
     pub fn find_in_range(&self, number: Number) -> Option<RowId> {
-        let mut started = self.ranges.range(..=(number, RowId::from_raw(u32::MAX)));
-        started.rfind(|(_, last)| last.is_none_or(|last| number <= last)).map(|(&(_, row), _)| row)
+        self.ranges.find(number)
     }
 
     /// Lets `name` find a row. If it finds one already, gives that one.
@@ -133,20 +135,9 @@ impl RowList {
         self.most_words = self.most_words.max(normal_name(name).split(' ').count());
         match name.parse::<Number>() {
             Ok(number) => self.numbers.insert(number.into(), row),
-            Err(_) => {
-                self.ranges.extend(range_of(name).map(|(first, last)| ((first, row), last)));
-                self.names.insert(name, row)
-            }
+            Err(_) => self.names.insert(name, row),
         }
     }
-}
-
-fn range_of(name: &str) -> Option<(Number, Option<Number>)> {
-    if let Some(first) = name.strip_suffix('+') {
-        return Some((first.trim().parse().ok()?, None));
-    }
-    let (first, last) = name.split_once(" to ").or_else(|| name.split_once(['-', '–']))?;
-    Some((first.trim().parse().ok()?, Some(last.trim().parse().ok()?)))
 }
 
 impl Tables {
