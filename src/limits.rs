@@ -18,6 +18,8 @@ pub const YAML_VALUES: usize = 1_000_000;
 pub const YAML_EXPANDED_BYTES: usize = 32 * MEBIBYTE;
 /// Blocks, brackets and YAML collections.
 pub const NESTING: usize = 64;
+/// Operations of a formula that each work on the result of the last.
+pub const OPERATION_CHAIN: usize = 256;
 pub const FORMULA_BYTES: usize = 20_000;
 pub const NAME_BYTES: usize = 1_000;
 pub const TABLE_CELLS: usize = 5_000_000;

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use std::borrow::Cow;
 
 /// Enough stack for one formula, nested as deeply as is allowed.
-const FORMULA_STACK: usize = if cfg!(debug_assertions) { 1 << 20 } else { 1 << 17 };
+const FORMULA_STACK: usize = if cfg!(debug_assertions) { 1 << 20 } else { 1 << 19 };
 
 /// Which forms of the formulas run. Both give the same values and problems.
 #[derive(Clone, Copy, PartialEq, Eq)]

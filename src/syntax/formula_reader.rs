@@ -27,12 +27,17 @@ pub type Read<T> = Result<T, Problem>;
 
 pub struct Reader<'s> {
     pub source: &'s Arc<Source>,
-    depth: usize,
+    /// The blocks that are open around what is being read.
+    blocks: usize,
+    /// The brackets, `if`s and braces in text that are open within the formula.
+    brackets: usize,
+    /// The longest run of operations, each on the result of the last, among the operands read so far.
+    height: usize,
 }
 
 impl<'s> Reader<'s> {
     pub fn new(source: &'s Arc<Source>) -> Self {
-        Self { source, depth: 0 }
+        Self { source, blocks: 0, brackets: 0, height: 0 }
     }
 
     pub fn span(&self, tree: &Tree) -> Span {
@@ -56,17 +61,38 @@ impl<'s> Reader<'s> {
         Name { text: tree.as_str().to_owned(), span: self.span(tree) }
     }
 
-    /// Counts one more level of nesting, until the enclosing [`Self::nested`] ends.
-    fn deepen(&mut self, span: Span) -> Read<()> {
-        self.depth += 1;
-        if self.depth > limits::NESTING { Err(too_deep(self.place(span))) } else { Ok(()) }
+    /// Reads the inside of a block.
+    pub fn nested<T>(&mut self, span: Span, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+        self.deeper(|reader| &mut reader.blocks, span, read)
     }
 
-    pub fn nested<T>(&mut self, span: Span, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
-        let depth = self.depth;
-        let result = self.deepen(span).and_then(|()| read(self));
-        self.depth = depth;
+    fn bracketed<T>(&mut self, span: Span, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+        self.deeper(|reader| &mut reader.brackets, span, read)
+    }
+
+    fn deeper<T>(
+        &mut self,
+        depth: fn(&mut Self) -> &mut usize,
+        span: Span,
+        read: impl FnOnce(&mut Self) -> Read<T>,
+    ) -> Read<T> {
+        if *depth(self) >= limits::NESTING {
+            return Err(too_deep(self.place(span)));
+        }
+        *depth(self) += 1;
+        let result = read(self);
+        *depth(self) -= 1;
         result
+    }
+
+    /// Counts an operation on the operands that have been read.
+    fn add_operation(&mut self, span: Span) -> Read<()> {
+        self.height += 1;
+        if self.height <= limits::OPERATION_CHAIN {
+            return Ok(());
+        }
+        let message = format!("more than {} operations rest on one another here", limits::OPERATION_CHAIN);
+        Err(Code::TooLarge.says(message).at(self.place(span)).help("split it into steps with `let`"))
     }
 
     pub fn maybe(&mut self, tree: Option<Tree>) -> Read<Option<Formula>> {
@@ -84,7 +110,15 @@ impl<'s> Reader<'s> {
         }
         let span = self.tight_span(&tree);
         self.limit_length(span)?;
-        self.nested(span, |reader| Ok(Formula { shape: reader.shape(tree, span)?, span }))
+        let beside = std::mem::take(&mut self.height);
+        let shape = match tree.as_rule() {
+            Rule::brackets | Rule::choice | Rule::raise => {
+                self.bracketed(span, |reader| reader.shape(tree, span))?
+            }
+            _ => self.shape(tree, span)?,
+        };
+        self.height = self.height.max(beside);
+        Ok(Formula { shape, span })
     }
 
     pub fn each(&mut self, tree: Option<Tree>) -> Read<Option<Each>> {
@@ -122,11 +156,11 @@ impl<'s> Reader<'s> {
     fn shape(&mut self, tree: Tree, span: Span) -> Read<Shape> {
         let (rule, written) = (tree.as_rule(), tree.as_str());
         let mut children = Children::of(tree);
-        Ok(match rule {
-            Rule::name => Shape::Name(written.to_owned()),
-            Rule::number | Rule::dice | Rule::doubtful_number => self.literal(rule, span)?,
+        let shape = match rule {
+            Rule::name => return Ok(Shape::Name(written.to_owned())),
+            Rule::number | Rule::dice | Rule::doubtful_number => return self.literal(rule, span),
             Rule::text => Shape::Text(self.text(children)?),
-            Rule::brackets => self.formula(children.second())?.shape,
+            Rule::brackets => return Ok(self.formula(children.second())?.shape),
             Rule::conditional => {
                 Shape::When(self.boxed(children.required())?, self.boxed(children.second())?)
             }
@@ -148,8 +182,10 @@ impl<'s> Reader<'s> {
             Rule::raise => {
                 Shape::Raise(self.name(&children.second()), Box::new(self.wording(children.required())?))
             }
-            _ => self.chain(children)?,
-        })
+            _ => return self.chain(children),
+        };
+        self.add_operation(span)?;
+        Ok(shape)
     }
 
     fn literal(&self, rule: Rule, span: Span) -> Read<Shape> {
@@ -177,7 +213,10 @@ impl<'s> Reader<'s> {
         let mut pieces = Vec::new();
         while let Some(tree) = children.optional() {
             match tree.as_rule() {
-                Rule::insert => pieces.push(TextPiece::Insert(self.formula(Children::of(tree).required())?)),
+                Rule::insert => {
+                    let (span, inside) = (self.span(&tree), Children::of(tree).required());
+                    pieces.push(TextPiece::Insert(self.bracketed(span, |reader| reader.formula(inside))?))
+                }
                 Rule::words | Rule::curly_words => {
                     pieces.push(TextPiece::Words(unescape(tree.as_str()).into_owned()))
                 }
@@ -243,11 +282,13 @@ impl<'s> Reader<'s> {
         while let Some(link) = children.optional() {
             let start = formula.span;
             let (left, rule, mut end) = (Box::new(formula), link.as_rule(), self.span(&link));
-            self.deepen(end)?;
             let shape = match rule {
                 Rule::member => Shape::Member(left, self.name(&Children::of(link).second())),
-                Rule::index => Shape::Index(left, self.boxed(Children::of(link).second())?),
-                Rule::arguments => self.call(*left, Children::of(link))?,
+                Rule::index => Shape::Index(
+                    left,
+                    self.bracketed(end, |reader| reader.boxed(Children::of(link).second()))?,
+                ),
+                Rule::arguments => self.bracketed(end, |reader| reader.call(*left, Children::of(link)))?,
                 _ => {
                     let right = self.boxed(children.required())?;
                     end = right.span;
@@ -258,6 +299,7 @@ impl<'s> Reader<'s> {
                     }
                 }
             };
+            self.add_operation(end)?;
             formula = Formula { shape, span: start.to(end) };
         }
         Ok(formula.shape)

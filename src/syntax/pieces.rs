@@ -1,8 +1,8 @@
 //! Cuts a script between creatures, and parses the pieces side by side.
 
 use super::script::Piece;
-use super::script_reader::{read_piece, starts_declaration};
-use crate::diagnostic::{Code, Problem};
+use super::script_reader::{read_piece, starts_declaration, too_many_entries};
+use crate::diagnostic::Problem;
 use crate::limits;
 use crate::source::{Place, Source, Span};
 use rayon::prelude::*;
@@ -20,11 +20,7 @@ impl Piece {
             let piece = read_piece(source, span)?;
             let weight = piece.weight();
             if entries.fetch_add(weight, Ordering::Relaxed) + weight > limits::SCRIPT_ENTRIES {
-                let message = format!("this script has more than {} entries", limits::SCRIPT_ENTRIES);
-                return Err(Code::TooLarge
-                    .says(message)
-                    .at(Place::new(source, Span::default()))
-                    .help("split it into several files"));
+                return Err(too_many_entries(source));
             }
             Ok(piece)
         };

@@ -85,8 +85,14 @@ impl Reader<'_> {
         } else {
             let is_named = !matches!(category, Category::Matchup | Category::Layout | Category::Beginning);
             let name = self.word(&if is_named { children.required() } else { keyword.clone() });
-            let read = |reader: &mut Self| reader.content(keyword.as_rule(), children);
-            (name, (change != Change::Remove).then(|| self.nested(span, read)).transpose()?)
+            let content = match category {
+                _ if change == Change::Remove => None,
+                Category::Part | Category::Matchup => {
+                    Some(self.nested(span, |reader| reader.content(keyword.as_rule(), children))?)
+                }
+                _ => Some(self.content(keyword.as_rule(), children)?),
+            };
+            (name, content)
         };
         Ok(Declaration {
             change,

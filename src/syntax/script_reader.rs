@@ -24,6 +24,7 @@ pub fn read_piece(source: &Arc<Source>, span: Span) -> Result<Piece, Problem> {
         open: Vec::new(),
         last: None,
         top: OUTSIDE,
+        entries: 0,
         takes_labels: false,
     };
     let mut start = span.start as usize;
@@ -32,11 +33,21 @@ pub fn read_piece(source: &Arc<Source>, span: Span) -> Result<Piece, Problem> {
         let rest = &reader.text.as_bytes()[from..span.end as usize];
         let end = from + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
         reader.read_lines(Span::new(start, end))?;
+        if reader.nodes.len() > limits::SCRIPT_ENTRIES {
+            return Err(too_many_entries(source));
+        }
         start = end;
     }
     reader.abandon_blocks();
     reader.problems.sort_by_key(|(node, _)| *node);
     Ok(Piece::new(source, &reader.nodes, reader.problems))
+}
+
+pub fn too_many_entries(source: &Arc<Source>) -> Problem {
+    Code::TooLarge
+        .says(format!("this script has more than {} entries", limits::SCRIPT_ENTRIES))
+        .at(Place::new(source, Span::default()))
+        .help("split it into several files")
 }
 
 /// The tokens of one line, without the blanks, commas and colons between them.
@@ -72,6 +83,8 @@ struct Reader<'s> {
     last: Option<usize>,
     /// The top-level entry being read.
     top: u32,
+    /// The entries inside it so far.
+    entries: usize,
     /// Whether the labels being read are the names after `extends`.
     takes_labels: bool,
 }
@@ -79,7 +92,10 @@ struct Reader<'s> {
 impl Reader<'_> {
     fn read_lines(&mut self, lines: Span) -> Result<(), Problem> {
         let offset = lines.start as usize;
-        if lines.range().len() > limits::SCRIPT_LINE_BYTES + BATCH_BYTES {
+        // Only the last line of a batch can be longer than a batch.
+        let bytes = &self.text.as_bytes()[lines.range()];
+        let last_line = memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |end| end + 1);
+        if bytes.len() - last_line > limits::SCRIPT_LINE_BYTES {
             let message = format!("this line is longer than {} MiB", limits::SCRIPT_LINE_BYTES >> 20);
             return Err(Code::TooLarge
                 .says(message)
@@ -146,14 +162,13 @@ impl Reader<'_> {
         }
         let index = self.nodes.len();
         if self.open.is_empty() {
-            self.top = index as u32;
+            (self.top, self.entries) = (index as u32, 0);
+        } else {
+            self.entries += 1;
         }
-        let too_large = |what: String| Err(Code::TooLarge.says(what).at(self.place(span)));
-        if index > limits::CREATURE_ENTRIES + BATCH_BYTES {
-            return too_large(format!(
-                "this creature or line has more than {} entries",
-                limits::CREATURE_ENTRIES
-            ));
+        if self.entries > limits::CREATURE_ENTRIES {
+            let message = format!("this creature has more than {} entries", limits::CREATURE_ENTRIES);
+            return Err(Code::TooLarge.says(message).at(self.place(span)));
         }
         let key_length = key.floor_char_boundary(limits::NAME_BYTES);
         self.push(span, Span { start: span.end, end: span.end }, key_length as u16, Form::Absent);
@@ -198,7 +213,9 @@ impl Reader<'_> {
             self.report(
                 problem.help("an entry has one name, as in: creature \"Imp\" extends \"Fiend\", \"Flier\""),
             );
-        } else if span.range().len() > limits::NAME_BYTES {
+        } else if span.range().len() > limits::NAME_BYTES
+            && self.text[span.range()].trim_matches(['"', '“', '”', '„']).len() > limits::NAME_BYTES
+        {
             self.report(
                 Code::TooLarge
                     .says(format!("this name is longer than {} bytes", limits::NAME_BYTES))

@@ -5,9 +5,12 @@ mod formulas;
 mod house_rules;
 mod inheritance;
 mod known_faults;
+mod limit_edges;
 mod limits;
+mod names;
 mod ordinary_files;
 mod problem_texts;
+mod ranges;
 mod spreadsheet_habits;
 #[path = "../support/mod.rs"]
 mod support;

@@ -67,7 +67,8 @@ fn large_and_malformed_requests_are_refused() {
     let edit =
         json!({"edit": "cell", "game": GAME, "path": "hulls.Sloop.motto", "value": "a".repeat(64 * 1024)});
     assert_eq!(bench.send("POST /api/edit", &[], &edit.to_string()).status, 413);
-    assert_eq!(bench.send("POST /api/edit", &[], "{").status, 400);
+    assert_eq!(bench.send("POST /api/edit", &[], &"{".repeat(64 * 1024)).status, 400);
+    assert_eq!(bench.send("POST /api/edit", &[], &"{".repeat(64 * 1024 + 1)).status, 413);
     assert_eq!(bench.send("POST /api/edit", &[], r#"{"edit": "other"}"#).status, 422);
     assert_eq!(
         bench.set_cell("hulls.Raft.room", "1").unwrap_err(),

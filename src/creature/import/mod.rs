@@ -115,10 +115,14 @@ pub fn import(
 /// The separator and the row that give the most headings that the game knows; failing that, the most cells.
 fn find_headings(source: &Arc<Source>, targets: &Targets, mapping: &Mapping) -> (u8, usize) {
     let tries = SEPARATORS.into_iter().flat_map(|separator| {
-        let rows = Rows::new(source, separator).take(TITLE_ROWS).map_while(Result::ok).enumerate();
-        rows.map(move |(index, row)| {
-            let likeness = targets.likeness(&row, mapping);
-            (Reverse((likeness, if likeness.1 == 0 { row.len() } else { 0 })), index, separator)
+        let rows = Rows::new(source, separator).take(TITLE_ROWS).enumerate();
+        rows.filter_map(move |(index, row)| {
+            let (likeness, cells) = match row {
+                Ok(row) => (targets.likeness(&row, mapping), row.len()),
+                Err(problem) if problem.code == Code::TooLarge.name() => ((false, 0), usize::MAX),
+                Err(_) => return None,
+            };
+            Some((Reverse((likeness, if likeness.1 == 0 { cells } else { 0 })), index, separator))
         })
     });
     tries

@@ -16,7 +16,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 /// Enough stack for one definition, nested as deeply as is allowed.
-const DEFINITION_STACK: usize = 1 << 20;
+const DEFINITION_STACK: usize = if cfg!(debug_assertions) { 1 << 22 } else { 1 << 20 };
 /// How often the definitions are compiled again, at most, for the types of those that read themselves.
 const INFERENCE_PASSES: usize = 8;
 
