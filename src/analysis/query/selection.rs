@@ -26,7 +26,8 @@ pub enum Aspect<'a> {
 
 impl<'g> Query<'g> {
     pub fn of_selection(selection: &Selection, game: &'g Game) -> Self {
-        let (search, mut filters) = (normal_name(selection.search), Vec::new());
+        // A search is read as it is typed, and `four-` may be on its way to `four-armed`.
+        let (search, mut filters) = (normal_name(selection.search.trim_end_matches('-')), Vec::new());
         if selection.only_troubled {
             filters.push(Term::plain(Reading::Troubled));
         }
