@@ -6,7 +6,7 @@ use crate::analysis::coverage::Usage;
 use crate::creature::Bestiary;
 use crate::diagnostic::{Code, Problem};
 use crate::eval::ROOT;
-use crate::project::Project;
+use crate::project::{GameId, Project};
 use crate::report::coverage::write_coverage;
 use crate::report::snapshot::Kind;
 use crate::report::{Ink, Palette, Summary, counted};
@@ -142,16 +142,16 @@ pub fn write_counts(out: &mut String, comparison: &Comparison, status: Status, p
 /// Covers each game that has a creature in this run.
 fn print_coverage(console: &mut Console, project: &Project, bestiary: &Bestiary) -> Result<(), Failure> {
     let trace = |batch: Range<usize>| {
-        let mut usages = BTreeMap::<usize, Usage>::new();
+        let mut usages = BTreeMap::<GameId, Usage>::new();
         for member in batch {
-            let game = project.games.of_script[bestiary.script_of(member)];
+            let game = project.games.of_script(bestiary.script_of(member));
             if let (Some(game), Ok(creature)) = (game, bestiary.creature(member)) {
                 usages.entry(game).or_default().add(&creature);
             }
         }
         usages
     };
-    let mut usages = BTreeMap::<usize, Usage>::new();
+    let mut usages = BTreeMap::<GameId, Usage>::new();
     console.in_order(bestiary.len(), trace, |_, batch| {
         batch.into_iter().for_each(|(game, usage)| usages.entry(game).or_default().merge(usage));
         Ok(())

@@ -22,7 +22,7 @@ pub struct Problem {
 }
 
 /// How much a problem matters, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// A broken rule that the script accepts.
     Waived,

@@ -5,8 +5,9 @@ use super::locate::{Location, Locator, is_game};
 use crate::diagnostic::{Code, Problem, Problems, quote};
 use crate::files::{Files, absolute, file_name, folder_of, is_same_text, relative, shown};
 use crate::limits;
-use crate::rulebook::{Folder, Game, Tweak};
+use crate::rulebook::{Folder, Game, Tweak, define_ids};
 use crate::source::Place;
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,11 +22,16 @@ pub struct RuleOptions {
     pub backup: Option<PathBuf>,
 }
 
+define_ids! {
+    /// A game among those of one project.
+    GameId;
+}
+
 #[derive(Default)]
 pub struct Games {
-    pub loaded: Vec<LoadedGame>,
-    /// For each script that was asked for, its game, if that was found.
-    pub of_script: Vec<Option<usize>>,
+    pub loaded: IndexVec<GameId, LoadedGame>,
+    /// For each script that was asked for, its game's index if that was found, as a bestiary takes them.
+    pub(super) of_script: Vec<Option<usize>>,
     pub problems: Vec<Problem>,
 }
 
@@ -119,6 +125,11 @@ impl Games {
         game.and_then(Arc::into_inner).ok_or(Problems(problems))
     }
 
+    /// The game that a script uses, if that was found. A script that is only imported has none.
+    pub fn of_script(&self, script: usize) -> Option<GameId> {
+        self.of_script.get(script)?.map(GameId::from_usize)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Game> {
         self.loaded.iter().filter_map(|loaded| loaded.game.as_deref())
     }
@@ -144,13 +155,13 @@ impl<'a> Loader<'a> {
 
     /// The scripts' games, and those of the games found beside them that `is_wanted` takes.
     pub fn load_all(mut self, scripts: &Scripts, is_wanted: impl Fn(&Path) -> bool) -> Games {
-        let mut found: FxHashMap<(&Path, &str), Option<usize>> = FxHashMap::default();
+        let mut found: FxHashMap<(&Path, &str), Option<GameId>> = FxHashMap::default();
         for (path, script) in scripts.asked_for() {
             let game = script.game.as_ref().and_then(|name| {
                 let entry = found.entry((folder_of(path), &name.text));
                 *entry.or_insert_with(|| self.load_named(&name.text, folder_of(path), &name.place))
             });
-            self.games.of_script.push(game);
+            self.games.of_script.push(game.map(GameId::index));
         }
         let backup = self.options.backup.as_deref().map(absolute);
         for folder in scripts.game_folders.iter().map(|folder| absolute(folder)) {
@@ -202,7 +213,7 @@ impl<'a> Loader<'a> {
         best
     }
 
-    fn load_named(&mut self, name: &str, from: &Path, place: &Place) -> Option<usize> {
+    fn load_named(&mut self, name: &str, from: &Path, place: &Place) -> Option<GameId> {
         match self.locator.find(name, &absolute(from), Some(place)) {
             Ok(location) => Some(self.load(location)),
             Err(problem) => {
@@ -212,11 +223,9 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn load(&mut self, location: Location) -> usize {
-        if let Some(index) =
-            self.games.loaded.iter().position(|loaded| self.is_same(&loaded.locations[0], &location))
-        {
-            return index;
+    fn load(&mut self, location: Location) -> GameId {
+        if let Some(id) = self.games.loaded.position(|loaded| self.is_same(&loaded.locations[0], &location)) {
+            return id;
         }
         let mut loaded = LoadedGame { locations: vec![location], game: None, compiled: None };
         match self.read_lineage(&mut loaded.locations) {
@@ -227,8 +236,7 @@ impl<'a> Loader<'a> {
             }
             Err(problems) => self.games.problems.extend(problems),
         }
-        self.games.loaded.push(loaded);
-        self.games.loaded.len() - 1
+        self.games.loaded.push(loaded)
     }
 
     /// Compares folders, not their spellings. A link of another name makes a game of that name.

@@ -1,7 +1,7 @@
 //! Finds a project's creatures, games and texts by what a front end knows them as.
 
 use super::locate::{Locator, is_misnamed_rules};
-use super::{LoadedGame, Location, Project, Scripts, is_script};
+use super::{GameId, LoadedGame, Location, Project, Scripts, is_script};
 use crate::creature::Bestiary;
 use crate::diagnostic::{Code, Problem, quote};
 use crate::files::{EntryKind, absolute, folder_of, is_ignore_file};
@@ -50,22 +50,22 @@ impl Project {
     }
 
     /// The game with this [`LoadedGame::key`].
-    pub fn game(&self, key: &str) -> Result<(usize, &Game), Problem> {
-        let index = self.games.loaded.iter().position(|loaded| loaded.key() == key);
-        let found = index.and_then(|index| Some((index, self.games.loaded[index].game.as_deref()?)));
+    pub fn game(&self, key: &str) -> Result<(GameId, &Game), Problem> {
+        let id = self.games.loaded.position(|loaded| loaded.key() == key);
+        let found = id.and_then(|id| Some((id, self.games.loaded[id].game.as_deref()?)));
         found.ok_or_else(|| Code::UnknownName.says(format!("the project has no game at {}", quote(key))))
     }
 
     /// The members of a bestiary that use a game.
-    pub fn members_of(&self, bestiary: &Bestiary, game: usize) -> Vec<usize> {
+    pub fn members_of(&self, bestiary: &Bestiary, game: GameId) -> Vec<usize> {
         (0..bestiary.len())
-            .filter(|&member| self.games.of_script[bestiary.script_of(member)] == Some(game))
+            .filter(|&member| self.games.of_script(bestiary.script_of(member)) == Some(game))
             .collect()
     }
 
     /// The scripts that use a game.
-    pub fn scripts_of(&self, game: usize) -> impl Iterator<Item = usize> {
-        (0..self.games.of_script.len()).filter(move |&script| self.games.of_script[script] == Some(game))
+    pub fn scripts_of(&self, game: GameId) -> impl Iterator<Item = usize> {
+        (0..self.games.of_script.len()).filter(move |&script| self.games.of_script(script) == Some(game))
     }
 
     /// The script that was asked for at an absolute path.
@@ -76,7 +76,7 @@ impl Project {
     /// The game that the file at an absolute path uses, or belongs to.
     pub fn game_at(&self, path: &Path) -> Option<&LoadedGame> {
         if is_script(path) {
-            return Some(&self.games.loaded[self.games.of_script[self.script_at(path)?]?]);
+            return Some(&self.games.loaded[self.games.of_script(self.script_at(path)?)?]);
         }
         self.games.loaded.iter().find(|loaded| loaded.folder() == Some(folder_of(path)))
     }

@@ -12,7 +12,7 @@ mod scripts;
 pub mod timing;
 
 pub use formatting::{Unformatted, formattable};
-pub use games::{Games, LoadedGame, RuleOptions};
+pub use games::{GameId, Games, LoadedGame, RuleOptions};
 pub use init::{Start, init, overlay_files};
 pub use locate::{Location, is_game, project_root};
 pub use lookup::Address;

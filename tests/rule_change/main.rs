@@ -8,6 +8,7 @@ mod random_edits;
 mod repositories;
 #[path = "../support/mod.rs"]
 mod support;
+mod unreadable;
 mod watch;
 
 use support::{Run, Sandbox};

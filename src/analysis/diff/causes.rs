@@ -3,20 +3,23 @@
 use super::comparison::GamePair;
 use super::problems::{Identity, identity, subject};
 use super::reads::TracedReads;
-use super::{Causes, RuleChange, RuleKind, Side, Sides};
+use super::rules::Mark;
+use super::{Causes, RuleChange, RuleChangeId, RuleChanges, RuleKind, Side, Sides};
 use crate::creature::Creature;
+use crate::diagnostic::{Code, Problem};
 use crate::eval::{InstanceId, Step, StepId};
 use crate::rulebook::SlotId;
+use crate::source::Place;
 
 pub struct CauseFinder<'a> {
     pair: &'a GamePair<'a>,
-    rules: &'a [RuleChange],
+    rules: &'a RuleChanges,
     creatures: Sides<Option<&'a Creature<'a>>>,
     /// Made when first needed, which for most creatures is never.
     traces: Sides<Option<Box<TracedReads<'a>>>>,
 }
 
-pub fn merge(causes: &mut Causes, more: &[usize]) {
+pub fn merge(causes: &mut Causes, more: &[RuleChangeId]) {
     for cause in more {
         if let Err(position) = causes.binary_search(cause) {
             causes.insert(position, *cause);
@@ -27,7 +30,7 @@ pub fn merge(causes: &mut Causes, more: &[usize]) {
 impl<'a> CauseFinder<'a> {
     pub fn new(
         pair: &'a GamePair<'a>,
-        rules: &'a [RuleChange],
+        rules: &'a RuleChanges,
         creatures: Sides<Option<&'a Creature<'a>>>,
     ) -> Self {
         Self { pair, rules, creatures, traces: Sides::default() }
@@ -86,31 +89,43 @@ impl<'a> CauseFinder<'a> {
         })
     }
 
-    /// Why only this side can read the script: the changes to what the script names.
-    pub fn of_script(&mut self, readable: Side) -> Causes {
-        let causes = self.search(|_, reads, causes| {
-            for instance in reads.evaluator.instances.indices() {
-                reads.gather_instance(instance, causes);
-                reads.gather_entries(instance, causes);
-            }
-        });
+    /// Why only this side can read the script: the changes to what is written where the other finds a mistake.
+    pub fn of_mistake(&mut self, readable: Side, mistake: &Problem) -> Causes {
         let rules = self.rules;
         let is_lost = |rule: &RuleChange| rule.only() == Some(readable);
-        let named =
-            causes.into_iter().filter(|&cause| is_lost(&rules[cause]) || rules[cause].reads_scripts());
-        let causes = self.or_all(named.collect(), RuleChange::reads_scripts);
+        let mut written_at = |place: Option<&Place>| {
+            let mut causes = self.search(|_, reads, causes| reads.gather_written(place, causes));
+            causes.retain(|&mut cause| is_lost(&rules[cause]) || rules[cause].reads_scripts());
+            causes
+        };
+        let mut causes = written_at(mistake.place());
+        if causes.is_empty() && mistake.code == Code::Missing.name() {
+            causes = self.of_required_inputs(readable.other());
+        } else if causes.is_empty() {
+            causes = written_at(None);
+        }
+        let causes = self.or_all(causes, RuleChange::reads_scripts);
         self.or_all(causes, is_lost)
     }
 
+    /// The changes to the inputs that a side demands.
+    fn of_required_inputs(&self, side: Side) -> Causes {
+        let mut causes = Causes::new();
+        for &input in self.pair.games[side].scopes.iter().flat_map(|scope| &scope.required) {
+            self.pair.marks[side].gather(Mark::Definition(input), &mut causes);
+        }
+        causes
+    }
+
     fn or_all(&self, causes: Causes, is_suspect: impl Fn(&RuleChange) -> bool) -> Causes {
-        let suspects = self.pair.changes.clone().filter(|&change| is_suspect(&self.rules[change]));
+        let suspects = self.pair.changes.iter().filter(|&change| is_suspect(&self.rules[change]));
         if causes.is_empty() { suspects.collect() } else { causes }
     }
 
     fn search(&mut self, mut look: impl FnMut(Side, &mut TracedReads<'a>, &mut Causes)) -> Causes {
         // Something differs, so if only one rule changed there is nothing to look for.
         if self.pair.changes.len() == 1 {
-            return self.pair.changes.clone().collect();
+            return self.pair.changes.iter().collect();
         }
         let mut causes = Causes::new();
         for (side, creature) in self.creatures.present() {

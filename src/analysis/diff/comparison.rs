@@ -3,20 +3,19 @@
 use super::causes::CauseFinder;
 use super::creature::CreaturePair;
 use super::rules::{Marks, RuleFinder, ScopePair};
-use super::{Causes, CreatureChange, Diff, PartChange, ProblemChange, RuleChange, Side, Sides, shape};
+use super::{CreatureChange, Diff, PartChange, ProblemChange, RuleChangeId, RuleChanges, Side, Sides, shape};
 use crate::creature::{Bestiary, Creature};
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
-use crate::rulebook::Game;
-use crate::source::{normal_name, same_name};
+use crate::rulebook::{Game, IdRange};
+use crate::source::same_name;
 use crate::threads::BATCH;
 use rayon::prelude::*;
-use std::ops::Range;
 
 pub struct Comparison<'b, 's> {
     bestiaries: Sides<&'b Bestiary<'s>>,
     pairs: Vec<GamePair<'s>>,
-    rules: Vec<RuleChange>,
+    rules: RuleChanges,
 }
 
 /// Two versions of one game.
@@ -24,14 +23,15 @@ pub struct GamePair<'s> {
     pub games: Sides<&'s Game>,
     pub marks: Sides<Marks>,
     /// Its share of the rule changes.
-    pub changes: Range<usize>,
+    pub changes: IdRange<RuleChangeId>,
     pub creature: ScopePair<'s>,
     is_alike: bool,
 }
 
 impl<'b, 's> Comparison<'b, 's> {
     pub fn new(old: &'b Bestiary<'s>, new: &'b Bestiary<'s>) -> Self {
-        let mut comparison = Self { bestiaries: Sides { old, new }, pairs: Vec::new(), rules: Vec::new() };
+        let mut comparison =
+            Self { bestiaries: Sides { old, new }, pairs: Vec::new(), rules: RuleChanges::new() };
         for member in 0..new.len() {
             comparison.games_of(member).into_iter().for_each(|games| comparison.add(games));
         }
@@ -89,10 +89,10 @@ impl<'b, 's> Comparison<'b, 's> {
 
     fn add(&mut self, games: Sides<&'s Game>) {
         if self.pair(games).is_none() {
-            let first = self.rules.len();
+            let start = self.rules.next_idx();
             let mut finder = RuleFinder { games, changes: &mut self.rules, marks: Sides::default() };
             let (creature, marks) = (finder.compare_all(), finder.marks);
-            let (changes, is_alike) = (first..self.rules.len(), shape::is_alike(games));
+            let (changes, is_alike) = (IdRange { start, end: self.rules.next_idx() }, shape::is_alike(games));
             self.pairs.push(GamePair { games, marks, changes, creature, is_alike });
         }
     }
@@ -118,20 +118,6 @@ impl<'b, 's> Comparison<'b, 's> {
         }
     }
 
-    /// Of the suspects, those that a problem mentions, or else all of them.
-    fn named_in(&self, problem: &Problem, suspects: &Causes) -> Causes {
-        let words = normal_name(&problem.message);
-        let is_named = |&cause: &usize| {
-            self.rules[cause]
-                .name
-                .rsplit('.')
-                .next()
-                .is_some_and(|name| words.contains(&format!("`{}`", normal_name(name))))
-        };
-        let named: Causes = suspects.iter().copied().filter(is_named).collect();
-        if named.is_empty() { suspects.clone() } else { named }
-    }
-
     /// A script that a side cannot read has no stats there, so only the reasons are given.
     fn compare_unbound(
         &self,
@@ -141,14 +127,11 @@ impl<'b, 's> Comparison<'b, 's> {
     ) -> (Sides<Verdict>, PartChange<'s>, Vec<ProblemChange>) {
         let (creatures, mut problems) = (bound.map(|bound| bound.as_ref().ok()), Vec::new());
         if let Some((readable, _)) = creatures.only() {
-            let (only, causes) =
-                (readable.other(), CauseFinder::new(pair, &self.rules, creatures).of_script(readable));
-            let reasons = bound[only].as_ref().err().into_iter().flatten().cloned();
-            problems.extend(reasons.map(|problem| ProblemChange {
-                only,
-                causes: self.named_in(&problem, &causes),
-                problem,
-            }));
+            let (only, mut finder) = (readable.other(), CauseFinder::new(pair, &self.rules, creatures));
+            for problem in bound[only].as_ref().err().into_iter().flatten() {
+                let causes = finder.of_mistake(readable, problem);
+                problems.push(ProblemChange { only, causes, problem: problem.clone() });
+            }
         }
         (self.bestiaries.map(|bestiary| bestiary.judge(member).0), PartChange::default(), problems)
     }

@@ -3,7 +3,7 @@
 use super::causes::CauseFinder;
 use super::comparison::GamePair;
 use super::rules::ScopePair;
-use super::{PartChange, ProblemChange, RuleChange, Side, Sides, StatChange};
+use super::{PartChange, ProblemChange, RuleChanges, Side, Sides, StatChange};
 use crate::creature::Creature;
 use crate::eval::{Evaluator, InstanceId, NoTrace, ROOT, Verdict};
 use crate::rulebook::IdRange;
@@ -19,7 +19,7 @@ pub struct CreaturePair<'a> {
 impl<'a> CreaturePair<'a> {
     pub fn compare<'s: 'a>(
         pair: &'a GamePair<'s>,
-        rules: &'a [RuleChange],
+        rules: &'a RuleChanges,
         creatures: Sides<Option<&'a Creature<'a>>>,
     ) -> (Sides<Verdict>, PartChange<'s>, Vec<ProblemChange>) {
         let evaluators = pair.games.map(Evaluator::new);

@@ -1,13 +1,14 @@
 //! Sorts a diff's changes by cause, and puts equal ones together.
 
-use super::{CreatureChange, Diff, PartChange, ProblemChange, Side, Sides};
+use super::{CreatureChange, Diff, PartChange, ProblemChange, RuleChangeId, Side, Sides};
 use crate::diagnostic::Severity;
 use crate::value::{Figure, Number};
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
 /// All that the same rule changes did.
 pub struct Group<'d> {
-    pub causes: &'d [usize],
+    pub causes: &'d [RuleChangeId],
     pub moves: Vec<Move<'d>>,
 }
 
@@ -24,8 +25,8 @@ pub enum Subject<'d> {
     Stat(Option<&'d str>, &'d str),
     /// A kind of part.
     Part(&'d str),
-    /// A problem's severity, as a word, and its code.
-    Problem(&'d str, &'d str),
+    /// A problem's severity, so that the worst sort first, and its code.
+    Problem(Reverse<Severity>, &'d str),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,7 +55,7 @@ pub struct Case<'d> {
 }
 
 /// Causes, and what they did.
-type Effect<'d> = (&'d [usize], Subject<'d>, Shift<'d>);
+type Effect<'d> = (&'d [RuleChangeId], Subject<'d>, Shift<'d>);
 
 /// Each effect's cases, after how many effects were met before it.
 #[derive(Default)]
@@ -68,7 +69,7 @@ impl Diff<'_> {
             let case = Case { position, creature, part: None, figure: None };
             sorter.add_part(case, &creature.creature);
             for change in creature.problems.iter().filter(|problem| !creature.is_decided_by(problem)) {
-                let subject = Subject::Problem(change.problem.severity.word(), &change.problem.code);
+                let subject = Subject::Problem(Reverse(change.problem.severity), &change.problem.code);
                 sorter.add(&change.causes, subject, Shift::Only(change.only), case);
             }
         }
@@ -113,7 +114,7 @@ impl<'d> Sorter<'d> {
         change.parts.iter().for_each(|inner| self.add_part(Case { part: Some(&inner.label), ..case }, inner));
     }
 
-    fn add(&mut self, causes: &'d [usize], subject: Subject<'d>, shift: Shift<'d>, case: Case<'d>) {
+    fn add(&mut self, causes: &'d [RuleChangeId], subject: Subject<'d>, shift: Shift<'d>, case: Case<'d>) {
         let met = self.0.len();
         self.0.entry((causes, subject, shift)).or_insert((met, Vec::new())).1.push(case);
     }

@@ -22,17 +22,24 @@ pub use stats::{MovedStat, Transition};
 
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
+use crate::rulebook::define_ids;
 use crate::source::Place;
 use crate::value::Figure;
+use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 use std::cmp::Reverse;
 
-/// Indices into [`Diff::rules`], in order.
-pub type Causes = SmallVec<[usize; 2]>;
+define_ids! {
+    RuleChangeId;
+}
+
+pub type RuleChanges = IndexVec<RuleChangeId, RuleChange>;
+/// In order.
+pub type Causes = SmallVec<[RuleChangeId; 4]>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Diff<'s> {
-    pub rules: Vec<RuleChange>,
+    pub rules: RuleChanges,
     /// The creatures whose game could be loaded on both sides.
     pub compared: usize,
     /// In the order of the scripts.
@@ -127,7 +134,7 @@ impl Diff<'_> {
 
     /// The rule changes to report, each with how many creatures it changed.
     pub fn rule_changes(&self) -> Vec<(&RuleChange, usize)> {
-        let mut counts = vec![0; self.rules.len()];
+        let mut counts = index_vec![0; self.rules.len()];
         for change in &self.changed {
             let mut causes = Causes::new();
             change.problems.iter().for_each(|problem| causes::merge(&mut causes, &problem.causes));

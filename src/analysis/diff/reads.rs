@@ -2,12 +2,12 @@
 
 use super::causes::merge;
 use super::rules::{Mark, Marks};
-use super::{Causes, RuleChange, RuleKind};
+use super::{Causes, RuleChanges, RuleKind};
 use crate::analysis::explain::Traced;
 use crate::creature::{Block, Creature};
 use crate::eval::{Event, InstanceId, ROOT, Step, StepId};
 use crate::rulebook::{Expr, Fold, Game, Items, Op, SlotId};
-use crate::source::Span;
+use crate::source::{Place, Span};
 use crate::value::Value;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -19,14 +19,14 @@ const SEARCH_STACK: usize = 1 << 17;
 pub struct TracedReads<'a> {
     pub evaluator: Traced<'a>,
     marks: &'a Marks,
-    rules: &'a [RuleChange],
+    rules: &'a RuleChanges,
     /// The causes under each slot's formula, by the formula's step.
     known: FxHashMap<StepId, Causes>,
     is_finished: bool,
 }
 
 impl<'a> TracedReads<'a> {
-    pub fn new(game: &'a Game, creature: &'a Creature, marks: &'a Marks, rules: &'a [RuleChange]) -> Self {
+    pub fn new(game: &'a Game, creature: &'a Creature, marks: &'a Marks, rules: &'a RuleChanges) -> Self {
         let mut evaluator = Traced::new(game);
         evaluator.add(creature);
         Self { evaluator, marks, rules, known: FxHashMap::default(), is_finished: false }
@@ -130,21 +130,36 @@ impl<'a> TracedReads<'a> {
         self.marks.gather_start(instance.block, instance.block.head, causes);
     }
 
-    /// The inputs that a script gives, with the rows that they name and the formulas that they hold.
-    pub fn gather_entries(&mut self, instance: InstanceId, causes: &mut Causes) {
-        let slots = &self.evaluator.game.scopes[self.evaluator.instances[instance].scope].slots;
-        for (index, slot) in slots.iter_enumerated() {
-            if self.evaluator.given(instance, index).is_some() {
-                self.marks.gather(Mark::Definition(slot.definition), causes);
-                let step = self.evaluator.trace_slot(instance, index);
-                self.gather(step, causes);
+    /// What a script writes at a place, or with none anywhere: its parts, groups and inputs, with the rows that
+    /// they name and the formulas that they hold.
+    pub fn gather_written(&mut self, place: Option<&Place>, causes: &mut Causes) {
+        let is_there = |block: &Block, span: Span| {
+            place.is_none_or(|it| {
+                Arc::ptr_eq(&it.source, block.source) && it.span.start < span.end && span.start < it.span.end
+            })
+        };
+        for instance in self.evaluator.instances.indices() {
+            let block = self.evaluator.instances[instance].block;
+            if is_there(block, Span { start: block.whole.start, end: block.head.end }) {
+                self.gather_instance(instance, causes);
+            }
+            for (index, slot) in self.evaluator.game.scopes[block.scope].slots.iter_enumerated() {
+                let Some((block, given)) = self.evaluator.given(instance, index) else { continue };
+                let is_its_group =
+                    |&(group, key): &(_, Span)| group == slot.definition && is_there(block, key);
+                if is_there(block, given.span) || block.groups.iter().any(is_its_group) {
+                    self.marks.gather(Mark::Definition(slot.definition), causes);
+                    slot.row.into_iter().for_each(|row| self.marks.gather(Mark::Row(row), causes));
+                    let step = self.evaluator.trace_slot(instance, index);
+                    self.gather(step, causes);
+                }
             }
         }
     }
 }
 
 impl Marks {
-    fn gather(&self, mark: Mark, causes: &mut Causes) {
+    pub fn gather(&self, mark: Mark, causes: &mut Causes) {
         self.things.get(&mark).into_iter().for_each(|changes| merge(causes, changes));
     }
 

@@ -1,6 +1,6 @@
 //! Finds what differs between two versions of a game, and marks it so that a trace can be searched for it.
 
-use super::{Causes, RuleChange, RuleKind, Side, Sides};
+use super::{Causes, RuleChange, RuleChangeId, RuleChanges, RuleKind, Side, Sides};
 use crate::rulebook::{
     CREATURE, CellId, CheckId, Definition, DefinitionId, Game, RowId, RulingId, ScopeId, SlotId, Stat,
 };
@@ -27,7 +27,7 @@ pub enum Mark {
 pub struct Marks {
     pub things: FxHashMap<Mark, Causes>,
     /// The entries of `every creature`.
-    pub starts: Vec<(Place, usize)>,
+    pub starts: Vec<(Place, RuleChangeId)>,
 }
 
 /// The creature, or a kind of part, with its stats matched by name.
@@ -40,7 +40,7 @@ pub struct ScopePair<'s> {
 
 pub struct RuleFinder<'c, 's> {
     pub games: Sides<&'s Game>,
-    pub changes: &'c mut Vec<RuleChange>,
+    pub changes: &'c mut RuleChanges,
     pub marks: Sides<Marks>,
 }
 
@@ -59,8 +59,8 @@ impl<'s> RuleFinder<'_, 's> {
         creature
     }
 
-    /// Lists a change, and gives its index.
-    pub fn record(&mut self, kind: RuleKind, name: String, sayings: Sides<Option<Saying>>) -> usize {
+    /// Lists a change.
+    pub fn record(&mut self, kind: RuleKind, name: String, sayings: Sides<Option<Saying>>) -> RuleChangeId {
         let latest = sayings.new.as_ref().or(sayings.old.as_ref());
         let place =
             latest.map_or_else(|| Place::whole(&Source::new("the rules", "")), |(_, place)| (*place).clone());
@@ -73,7 +73,7 @@ impl<'s> RuleFinder<'_, 's> {
         name: String,
         says: Sides<Option<Figure>>,
         place: Place,
-    ) -> usize {
+    ) -> RuleChangeId {
         self.changes.push(RuleChange {
             name,
             kind,
@@ -81,15 +81,19 @@ impl<'s> RuleFinder<'_, 's> {
             says,
             typed: Sides::each(|_| None),
             place,
-        });
-        self.changes.len() - 1
+        })
     }
 
-    pub fn mark<I: Copy>(&mut self, change: usize, things: Sides<Option<I>>, mark: impl Fn(I) -> Mark) {
+    pub fn mark<I: Copy>(
+        &mut self,
+        change: RuleChangeId,
+        things: Sides<Option<I>>,
+        mark: impl Fn(I) -> Mark,
+    ) {
         things.present().for_each(|(side, thing)| self.mark_one(change, side, mark(thing)));
     }
 
-    pub fn mark_one(&mut self, change: usize, side: Side, mark: Mark) {
+    pub fn mark_one(&mut self, change: RuleChangeId, side: Side, mark: Mark) {
         self.marks[side].things.entry(mark).or_default().push(change);
     }
 

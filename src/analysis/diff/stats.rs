@@ -1,6 +1,6 @@
 //! A diff stat by stat, whatever the causes.
 
-use super::{Case, CreatureChange, Diff, Sides, Subject};
+use super::{Case, CreatureChange, Diff, RuleChangeId, Sides, Subject};
 use crate::value::{Figure, Number};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -11,7 +11,7 @@ pub struct MovedStat<'d> {
     /// The kind of part, if it is a part's.
     pub part: Option<&'d str>,
     pub key: &'d str,
-    pub causes: BTreeSet<usize>,
+    pub causes: BTreeSet<RuleChangeId>,
     /// In the order of the creatures.
     cases: Vec<Case<'d>>,
 }

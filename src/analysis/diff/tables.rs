@@ -1,7 +1,7 @@
 //! Finds the tables, columns, rows and cells that differ. All are matched by name, never by position.
 
 use super::rules::{Mark, RuleFinder, says_the_same};
-use super::{RuleKind, Side, Sides};
+use super::{RuleChangeId, RuleKind, Side, Sides};
 use crate::rulebook::{CellId, Column, RowId, TableId, Tables, row_key};
 use crate::source::{Place, normal_name, same_name};
 use crate::syntax::one_line;
@@ -13,7 +13,7 @@ struct Columns {
     /// Offsets within a row. If the column holds a table, with how its cells correspond in turn.
     shared: Vec<(Sides<usize>, Option<Columns>)>,
     /// The cells of a column that is a change itself: the side, the offset and the change.
-    marked: Vec<(Side, usize, usize)>,
+    marked: Vec<(Side, usize, RuleChangeId)>,
 }
 
 impl<'s> RuleFinder<'_, 's> {

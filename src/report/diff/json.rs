@@ -1,7 +1,7 @@
 //! A diff as JSON.
 
 use super::words::kind_word;
-use crate::analysis::diff::{CreatureChange, Diff, PartChange, Side, Sides};
+use crate::analysis::diff::{CreatureChange, Diff, PartChange, RuleChangeId, Side, Sides};
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::report::json::{FORMAT, Problems, write};
@@ -156,6 +156,6 @@ impl<'a> Part<'a> {
     }
 }
 
-fn caused<'a, T>(diff: &'a Diff, change: T, causes: &[usize]) -> Caused<'a, T> {
+fn caused<'a, T>(diff: &'a Diff, change: T, causes: &[RuleChangeId]) -> Caused<'a, T> {
     Caused { change, causes: causes.iter().map(|&cause| &*diff.rules[cause].name).collect() }
 }

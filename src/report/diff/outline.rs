@@ -1,7 +1,7 @@
 //! A diff in words: its sections, in the order in which a designer needs them.
 
 use super::words::{kind_word, problem_line, shift_words, subject_words, words_of};
-use crate::analysis::diff::{Case, CreatureChange, Diff, Group, RuleChange, Side, Sides};
+use crate::analysis::diff::{Case, CreatureChange, Diff, Group, RuleChange, RuleChangeId, Side, Sides};
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::limits;
@@ -116,7 +116,7 @@ impl<'d> Outline<'d> {
     fn verdict_reasons(
         &self,
         creature: &'d CreatureChange<'d>,
-    ) -> impl Iterator<Item = (&'d CreatureChange<'d>, Side, &'d Problem, &'d [usize])> {
+    ) -> impl Iterator<Item = (&'d CreatureChange<'d>, Side, &'d Problem, &'d [RuleChangeId])> {
         let reasons = creature.problems.iter().filter(|problem| creature.is_decided_by(problem));
         reasons.map(move |change| (creature, change.only, &change.problem, &change.causes[..]))
     }
@@ -139,7 +139,7 @@ impl<'d> Outline<'d> {
         if is_shared { format!("{} in {}", rule.name, rule.game) } else { rule.name.clone() }
     }
 
-    fn causes(&self, causes: &[usize]) -> String {
+    fn causes(&self, causes: &[RuleChangeId]) -> String {
         self.list(causes, |&cause| self.rule_name(&self.diff.rules[cause]))
     }
 

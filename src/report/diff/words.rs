@@ -25,7 +25,7 @@ pub fn subject_words(subject: Subject) -> String {
     match subject {
         Subject::Stat(Some(kind), key) => format!("{kind}.{key}"),
         Subject::Stat(None, name) | Subject::Part(name) => name.to_owned(),
-        Subject::Problem(severity, code) => format!("{severity}[{code}]"),
+        Subject::Problem(severity, code) => format!("{}[{code}]", severity.0.word()),
     }
 }
 

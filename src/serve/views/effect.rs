@@ -1,7 +1,9 @@
 //! What the edits to the rules do to the creatures.
 
 use super::{Answer, Workbench, page};
-use crate::analysis::diff::{Comparison, CreatureChange, Diff, MovedStat, Side, StatChange, Transition};
+use crate::analysis::diff::{
+    Comparison, CreatureChange, Diff, MovedStat, RuleChangeId, Side, StatChange, Transition,
+};
 use crate::eval::Verdict;
 use crate::project::Address;
 use crate::rulebook::{CREATURE, Game};
@@ -56,7 +58,7 @@ fn label(game: &Game, owner: Option<&str>, key: &str) -> String {
     }
 }
 
-fn names<'d>(diff: &'d Diff, causes: impl IntoIterator<Item = &'d usize>) -> Vec<&'d str> {
+fn names<'d>(diff: &'d Diff, causes: impl IntoIterator<Item = &'d RuleChangeId>) -> Vec<&'d str> {
     causes.into_iter().map(|&cause| &*diff.rules[cause].name).collect()
 }
 

@@ -4,7 +4,7 @@ use super::{Answer, Workbench, problems};
 use crate::analysis::query::{Measure, MeasureKind};
 use crate::creature::Bestiary;
 use crate::files::shown;
-use crate::project::Project;
+use crate::project::{GameId, Project};
 use crate::rulebook::Game;
 use crate::source::title_case;
 use crate::threads::locked;
@@ -33,9 +33,9 @@ pub fn summary(workbench: &Workbench, _: IgnoredAny) -> Answer {
     });
     drop(session);
     let bestiary = project.whole_bestiary();
-    let loaded = project.games.loaded.iter().enumerate();
+    let loaded = project.games.loaded.iter_enumerated();
     let games =
-        loaded.filter_map(|(index, it)| Some(game(&project, &bestiary, index, it.game.as_ref()?, &boundary)));
+        loaded.filter_map(|(id, it)| Some(game(&project, &bestiary, id, it.game.as_ref()?, &boundary)));
     Ok(json!({
         "version": version,
         "games": games.collect::<Vec<_>>(),
@@ -45,10 +45,10 @@ pub fn summary(workbench: &Workbench, _: IgnoredAny) -> Answer {
     }))
 }
 
-fn game(project: &Project, bestiary: &Bestiary, index: usize, game: &Game, boundary: &Boundary) -> Value {
-    let (loaded, members) = (&project.games.loaded[index], project.members_of(bestiary, index));
+fn game(project: &Project, bestiary: &Bestiary, id: GameId, game: &Game, boundary: &Boundary) -> Value {
+    let (loaded, members) = (&project.games.loaded[id], project.members_of(bestiary, id));
     let mut scripts: Vec<String> =
-        project.scripts_of(index).map(|script| shown(&project.scripts.paths[script])).collect();
+        project.scripts_of(id).map(|script| shown(&project.scripts.paths[script])).collect();
     if scripts.is_empty() {
         scripts.push(shown(&boundary.first_script(game.name())));
     }

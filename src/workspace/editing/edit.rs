@@ -53,7 +53,7 @@ type Texts = Vec<(PathBuf, String)>;
 impl Edit {
     pub(super) fn texts(&self, project: &Project, boundary: &Boundary) -> Result<Texts, Problems> {
         let own = |key: &str| {
-            let (index, game) = project.game(key)?;
+            let (id, game) = project.game(key)?;
             let built_in = || {
                 let problem =
                     Code::File.says(format!("{} is built in, so it cannot be changed", game.name()));
@@ -62,7 +62,7 @@ impl Edit {
             Ok::<_, Problem>(OwnFiles {
                 game,
                 files: &*project.files,
-                folder: project.games.loaded[index].folder().ok_or_else(built_in)?,
+                folder: project.games.loaded[id].folder().ok_or_else(built_in)?,
             })
         };
         Ok(vec![match self {
@@ -121,9 +121,9 @@ impl Edit {
 }
 
 fn start_overlay(project: &Project, key: &str, name: &str, boundary: &Boundary) -> Result<Texts, Problems> {
-    let (index, game) = project.game(key)?;
+    let (id, game) = project.game(key)?;
     let paths = &project.scripts.paths;
-    let home = boundary.home(project.scripts_of(index).next().map(|script| &*paths[script]));
+    let home = boundary.home(project.scripts_of(id).next().map(|script| &*paths[script]));
     let (manifest, games) = (overlay_files(name, game.name())?, home.join("rules"));
     let names = project.games.iter().map(|game| game.name().to_owned());
     if project
@@ -139,7 +139,7 @@ fn start_overlay(project: &Project, key: &str, name: &str, boundary: &Boundary) 
     }
     let mut texts: Texts =
         manifest.into_iter().map(|(file, text)| (games.join(name).join(file), text)).collect();
-    for script in project.scripts_of(index).filter(|&script| absolute(&paths[script]).starts_with(home)) {
+    for script in project.scripts_of(id).filter(|&script| absolute(&paths[script]).starts_with(home)) {
         let used = project.scripts.script_set.scripts[script].game.iter().map(|game| &game.place);
         texts.extend(
             used.map(|at| {
@@ -158,10 +158,9 @@ fn add_creature(
     parent: Option<&str>,
     boundary: &Boundary,
 ) -> Result<(PathBuf, String), Problem> {
-    let (index, game) = project.game(key)?;
+    let (id, game) = project.game(key)?;
     let source = |script: usize| &project.scripts.script_set.scripts[script].source;
-    let (path, text) = match project.scripts_of(index).find(|&script| source(script).name() == creature.file)
-    {
+    let (path, text) = match project.scripts_of(id).find(|&script| source(script).name() == creature.file) {
         Some(script) => (project.scripts.paths[script].clone(), source(script).text().to_owned()),
         None => {
             let path = boundary.first_script(game.name());
