@@ -9,7 +9,8 @@ let client;
 /** @returns {Promise<void>} */
 async function activate() {
   const command = vscode.workspace.getConfiguration("statwright").get("path", "statwright");
-  // The server leaves alone any YAML file that is not in a game's folder.
+  // The server leaves alone any YAML file that is not in a game's folder,
+  // and registers its formatter for scripts and rules files only.
   const languages = ["statwright-script", "statwright-rules", "yaml"];
   const documentSelector = languages.map((language) => ({ scheme: "file", language }));
   client = new LanguageClient("statwright", { command, args: ["lsp"] }, { documentSelector });

@@ -1,14 +1,15 @@
 //! Finds the snapshots whose creatures are nowhere in the project.
 
 use super::baseline::{Baseline, may_hold};
-use super::{Change, Comparison, names};
+use super::{Change, Comparison, FOLDER, names};
 use crate::creature::Script;
 use crate::files::{FileId, absolute, relative, walk};
-use crate::project::{Scripts, is_script};
+use crate::project::{Scripts, is_script, project_root};
 use crate::report::snapshot::{Difference, creature_named_in};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 impl Baseline<'_> {
@@ -49,10 +50,24 @@ impl Baseline<'_> {
         comparison.stale.extend(pending.into_iter().map(|(_, change)| change.file));
     }
 
+    /// The folders around the paths that a creature may have moved within: that which holds the rules,
+    /// that which holds `snapshots`, and the current one.
+    fn project_folders(&self) -> BTreeSet<PathBuf> {
+        let (current, mut folders) = (absolute(Path::new("")), BTreeSet::new());
+        let beside_snapshots = self.folder.ends_with(FOLDER).then_some(&*self.root);
+        for path in self.project.paths.iter().map(|path| absolute(path)) {
+            let around = [project_root(self.files, &path), beside_snapshots, Some(&current)];
+            let outermost = around.into_iter().flatten().filter(|folder| path.starts_with(folder)).min();
+            folders.extend(outermost.map(relative));
+        }
+        folders
+    }
+
     /// The project's scripts that were not compared with this folder, unless some cannot be found or read.
     fn other_scripts(&self, read: &FxHashSet<FileId>) -> Option<Vec<Arc<Script>>> {
         let mut problems = Vec::new();
-        let mut paths = walk(self.files, &relative(&self.root), &Scripts::is_sought, &mut problems);
+        let search = |folder: &PathBuf| walk(self.files, folder, &Scripts::is_sought, &mut problems);
+        let mut paths: Vec<PathBuf> = self.project_folders().iter().flat_map(search).collect();
         // A link that leads nowhere may have led to a folder of scripts.
         let is_whole = problems.is_empty() && paths.iter().all(|path| path.extension().is_some());
         paths.extend(self.project.scripts.paths.iter().cloned());

@@ -38,6 +38,19 @@ fn a_snapshot_goes_only_when_its_creature_is_nowhere_in_the_project() {
 }
 
 #[test]
+fn a_moved_creature_keeps_a_snapshot_that_is_outside_the_project() {
+    let (zoo, outside) = (zoo(), Sandbox::new());
+    let accept = ["test", ".", "--accept", "--snapshots", outside.root().to_str().unwrap()];
+    zoo.run(&accept).ends_with(0);
+    zoo.write("webs.creature", zoo.read("bugs/bugs.creature"));
+    zoo.write("bugs/bugs.creature", "use zoo\n");
+    run_in(&zoo, "bugs", &accept).ends_with(0);
+    assert_eq!(files_in(outside.path("zoo")), ALL);
+    zoo.write("webs.creature", "use zoo\n");
+    run_in(&zoo, "bugs", &accept).ends_with(0).says("1 orphaned");
+}
+
+#[test]
 fn snapshots_are_found_from_any_folder() {
     let (zoo, elsewhere) = (zoo(), Sandbox::new());
     run_in(&zoo, "bugs", &["test", "--accept"]).ends_with(0).says("../snapshots/zoo/spider.snap");
