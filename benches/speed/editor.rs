@@ -23,7 +23,7 @@ pub fn print(workshop: &Workshop, filter: &str) {
 fn keystroke(workshop: &Workshop, input: &Input) -> Duration {
     let path = workshop.folder(input, CREATURES).join(SCRIPT);
     let (uri, mut text) =
-        (url::Url::from_file_path(&path).unwrap().to_string(), std::fs::read_to_string(&path).unwrap());
+        (lsp_types::Url::from_file_path(&path).unwrap().to_string(), std::fs::read_to_string(&path).unwrap());
     let mut server = Command::new(STATWRIGHT)
         .arg("lsp")
         .stdin(Stdio::piped())
