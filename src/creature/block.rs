@@ -2,7 +2,7 @@
 
 use crate::rulebook::{DefinitionId, Expr, ScopeId, SlotId, StatId};
 use crate::source::{Place, Source, Span};
-use crate::value::{Figure, Value};
+use crate::value::{Figure, Number, Value};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -53,6 +53,8 @@ pub struct Remarks<'s> {
 pub struct Expectation {
     pub stat: StatId,
     pub figure: Figure,
+    /// How far from it a result of odds may be: half of the last decimal that is written.
+    pub leeway: Number,
     pub span: Span,
 }
 

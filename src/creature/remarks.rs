@@ -8,7 +8,7 @@ use crate::limits;
 use crate::rulebook::{CREATURE, Scope, Type};
 use crate::source::{normal_name, same_name};
 use crate::syntax::script::{Entry, Form};
-use crate::value::Figure;
+use crate::value::{Figure, Number};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
@@ -58,6 +58,7 @@ impl Binder<'_> {
                     Ok(figure) => block.remarks_mut().expectations.push(Expectation {
                         stat,
                         figure,
+                        leeway: leeway(&entry.value()),
                         span: entry.head(),
                     }),
                     Err(problem) => self.problems.push(problem),
@@ -166,6 +167,12 @@ impl Binder<'_> {
             ),
         }
     }
+}
+
+fn leeway(written: &str) -> Number {
+    let (digits, scale) = written.strip_suffix('%').map_or((written, 0), |digits| (digits.trim_end(), 2));
+    let places = scale + digits.split_once('.').map_or(0, |(_, decimals)| decimals.len().min(15) as u32);
+    Number::fraction((places > 0).into(), 2 * 10_i128.pow(places)).unwrap_or(0.into())
 }
 
 fn free_text(entry: Entry) -> Result<Cow<str>, Problem> {

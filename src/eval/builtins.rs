@@ -2,7 +2,7 @@
 
 use super::{Evaluator, Tracer};
 use crate::rulebook::{Arguments, Builtin, Expr, Op, Output, Property, Signature};
-use crate::value::{Number, Value};
+use crate::value::{Number, Real, Rounding, Value};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -19,7 +19,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             }
         }
         let worded: SmallVec<[_; 3]> = values.iter().map(|&value| (value, self.text(value))).collect();
-        let output = apply(&Arguments(&worded));
+        let output = apply(&Arguments { tables: &self.game.tables, values: &worded });
         drop(worded);
         match output {
             Ok(Output::Value(value)) => value,
@@ -29,6 +29,29 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Ok(Output::Text(_)) => Value::FAILED,
             Err(error) => self.impossible(error, expr),
         }
+    }
+
+    #[inline(never)]
+    pub(super) fn rounded_power(
+        &mut self,
+        expr: &'a Expr,
+        rounding: Rounding,
+        [base, exponent]: &'a [Expr; 2],
+    ) -> Value {
+        let (a, b) = (self.eval(base), self.eval(exponent));
+        if let Some(absent) = self.either_absent((a, base), (b, exponent)) {
+            return absent;
+        }
+        let [a, b] = [a, b].map(|value| value.as_real().unwrap_or(Real::ZERO).to_number());
+        // The work grows with the digits of the exponent's two terms.
+        let steps = b.map_or(0, |power| {
+            power.terms().0.unsigned_abs().saturating_add(power.terms().1.unsigned_abs()).min(10_000)
+        });
+        if !self.spend(steps as usize, || expr.place.clone()) {
+            return Value::FAILED;
+        }
+        a.and_then(|base| base.rounded_power(b?, rounding))
+            .map_or_else(|error| self.impossible(error, expr), Value::from)
     }
 
     #[inline(never)]

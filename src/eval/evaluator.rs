@@ -5,6 +5,7 @@ use super::failure::Failures;
 use super::findings::Finding;
 use super::instance::{Instance, InstanceId};
 use super::loops::Earlier;
+use super::odds::Odds;
 use super::slots::Active;
 use crate::diagnostic::Code;
 use crate::limits;
@@ -47,6 +48,8 @@ pub struct Evaluator<'a, T> {
     pub(super) active: SmallVec<[Active; 8]>,
     /// Since a loop was first met: where each slot that failed is among the values, and what it held before.
     pub(super) failed_since_loop: Option<Vec<(usize, Value)>>,
+    /// There is none until a formula asks for odds.
+    pub(super) odds: Option<Box<Odds<'a>>>,
     pub(super) steps_left: isize,
 }
 
@@ -82,6 +85,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             earlier: FxHashMap::default(),
             active: SmallVec::new(),
             failed_since_loop: None,
+            odds: None,
             steps_left: limits::EVALUATION_STEPS as isize,
         }
     }

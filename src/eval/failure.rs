@@ -7,7 +7,7 @@ use super::{Evaluator, InstanceId, Tracer};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::{CREATURE, CheckId, Expr};
-use crate::value::{ArithmeticError, Number, Tag, Value};
+use crate::value::{ArithmeticError, Tag, Value};
 use smallvec::SmallVec;
 
 /// Past so many of one kind, the newest takes the place of the one before, so that memory stays bounded.
@@ -42,7 +42,7 @@ pub(super) enum Cause {
     /// Nothing dealt with a blank, or with a look-up of this key that found no row.
     Unmet(Value),
     Arithmetic(ArithmeticError),
-    NotWhole(Number),
+    NotWhole(Value),
     /// Each of these reads the next, and the last reads the first.
     Loop(Box<[Active]>),
     /// `otherwise error`, with the locals that its message may read.
@@ -172,8 +172,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             }
             Cause::Unmet(_) => cannot(format!("{written} is not given, and is not taken as 0"))
                 .help("give it a value, or skip it in the rule: `… otherwise 0`, `when … is given`, or in a loop `where … is given`"),
-            Cause::Arithmetic(error) => cannot(error.to_string()),
-            Cause::NotWhole(number) => cannot(format!("this gives {number}, where a whole number is needed"))
+            Cause::Arithmetic(ArithmeticError::Roll(error)) if error.is_past_limit() => Code::TooLarge.says(error.to_string()).at(expr.place.clone()),
+Cause::Arithmetic(error) => cannot(error.to_string()),
+            Cause::NotWhole(number) => cannot(format!("this gives {}, where a whole number is needed", self.figure(*number).map(|it| it.to_string()).unwrap_or_default()))
                 .help("say which way it goes, with `round_down(…)` or `round_up(…)`"),
             Cause::Loop(path) => self.describe_loop(path),
             Cause::Raised(..) | Cause::Both(..) => unreachable!("these are not worded here"),

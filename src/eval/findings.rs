@@ -6,7 +6,7 @@ use crate::creature::{Creature, EXPECT_FAILED, Expectation, Waiver};
 use crate::diagnostic::{Problem, Severity};
 use crate::rulebook::{CREATURE, Check, CheckId, Expr, IdRange};
 use crate::source::same_name;
-use crate::value::{Figure, Value};
+use crate::value::{Figure, Real, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::ops::AddAssign;
@@ -197,6 +197,12 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                 // The failure is reported already.
                 _ if value.is_failed() => true,
                 (Some(Figure::Text(found)), Figure::Text(expected)) => same_name(&found, expected),
+                (Some(Figure::Chance(found) | Figure::Mean(found)), expected)
+                    if let Some((expected, _)) = expected.number() =>
+                {
+                    let (gap, leeway) = (found.minus(expected), Real::from(expectation.leeway));
+                    gap.compare(leeway).is_le() && gap.plus(leeway).compare(Real::ZERO).is_ge()
+                }
                 (found, expected) => found.as_ref() == Some(expected),
             };
             self.findings.extend((!holds).then_some(Finding::Unexpected(instance, expectation, value)));

@@ -50,6 +50,11 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Op::Otherwise(both) => self.otherwise(both),
             Op::UnlessLeftOut(value) => self.unless_left_out(value),
             Op::Raise(check, locals) => self.raise(expr, *check, locals),
+            Op::RoundedPower(rounding, operands) => self.rounded_power(expr, *rounding, operands),
+            Op::Throw(roll) => self.throw(expr, roll),
+            Op::Mean { body, cost } => self.mean(body, *cost),
+            Op::Chance(comparison, sides) => self.chance(expr, *comparison, sides),
+            Op::MeanOfRoll(roll) => self.mean_of_roll(expr, roll),
             Op::Fold(fold, items) => self.fold(expr, fold, items),
             Op::Builtin(builtin, arguments) => self.builtin(expr, *builtin, arguments),
             Op::Call { function, instance, arguments } => self.call(expr, *function, instance, arguments),
@@ -108,7 +113,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         let found = match self.text(key) {
             _ if key.is_absent() => return key,
             Some(name) => list.find(name),
-            None => list.find_number(key).or_else(|| list.find_in_range(key.as_number()?)),
+            None => key
+                .as_real()
+                .and_then(|key| key.to_number().ok())
+                .and_then(|key| list.find_number(key.into()).or_else(|| list.find_in_range(key))),
         };
         found.map_or_else(|| self.unmet(expr, key), Value::from)
     }
@@ -238,13 +246,11 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         if !blanks_compare && let Some(absent) = self.either_absent(left, right) {
             return absent;
         }
-        if comparison.is_about_order() {
-            let order = |value: Value| {
-                value
-                    .as_number()
-                    .or_else(|| Some((self.game.tables.rows[value.as_row()?].position as i64).into()))
-            };
-            return Value::flag(comparison.holds(order(a).cmp(&order(b))));
+        if let Some((a, b)) = a.as_real().zip(b.as_real()) {
+            return Value::flag(comparison.holds(a.compare(b)));
+        } else if comparison.is_about_order() {
+            let position = |value: Value| value.as_row().map(|row| self.game.tables.rows[row].position);
+            return Value::flag(comparison.holds(position(a).cmp(&position(b))));
         }
         let is_text = a.is(Tag::Text) || a.is(Tag::GameText);
         let equal = a == b || is_text && self.text(a).zip(self.text(b)).is_some_and(|(a, b)| same_name(a, b));

@@ -5,17 +5,23 @@ use crate::limits;
 use crate::rulebook::{Collection, Expr, Fold, Items, Loop, RowId, Type};
 use crate::source::normal_name;
 use crate::value::{Arithmetic, ArithmeticError, Tag, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A loop ends early with its answer, or with an absent value.
 type Flow = ControlFlow<Value>;
 
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Words(String),
+    Value(Value),
+}
+
 /// What `earlier_with_same` has found among the first parts of one owner.
 #[derive(Default)]
 pub(super) struct Earlier {
-    /// The first part that has each value. Text is kept by its normal spelling.
-    firsts: FxHashMap<Result<String, Value>, InstanceId>,
+    /// The first part that has each value.
+    firsts: FxHashMap<Identity, InstanceId>,
     answers: Vec<Value>,
     /// The first failure, which may have hidden a match from all later parts.
     failure: Option<Value>,
@@ -57,7 +63,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             let item = match each.over {
                 Collection::Rows(_) => Value::from(rows[index]),
                 Collection::Parts(..) => InstanceId::new(first as usize + index).into(),
-                Collection::Range(..) => Value::whole(first + index as i64),
+                Collection::Range(..) | Collection::One(_) => Value::whole(first + index as i64),
             };
             self.tracer.enter(Event::Turn(item));
             self.locals.push(item);
@@ -88,9 +94,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                 let parts = self.parts(instance, *scope);
                 Continue((parts.start.index() as i64, parts.len(), &[]))
             }
+            (Collection::One(_), ..) if let Some(total) = value.as_whole() => Continue((total, 1, &[])),
             (Collection::Range(_, end), ..) => {
                 let last = self.eval(end);
-                match value.as_whole().zip(last.as_whole()) {
+                match value.to_whole().ok().zip(last.to_whole().ok()) {
                     Some((first, last)) => {
                         Continue((first, last.saturating_sub(first).saturating_add(1).max(0) as usize, &[]))
                     }
@@ -133,6 +140,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         match fold {
             Fold::Sum => self.total(expr, items),
             Fold::Count => self.count(items),
+            Fold::CountDistinct => self.count_distinct(items),
             Fold::Product => self.product(expr, items),
             Fold::Any => self.search(items, Value::NO),
             Fold::All => self.search(items, Value::YES),
@@ -167,6 +175,29 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     #[inline(never)]
+    fn count_distinct(&mut self, items: &'a Items) -> Value {
+        let mut seen = FxHashSet::default();
+        let flow = self.gather(items, false, |evaluator, value, _| {
+            if value.is_failed() {
+                return Break(value);
+            }
+            seen.extend((!value.is_missing()).then(|| evaluator.identity(value)));
+            Continue(())
+        });
+        flow.break_value().unwrap_or(Value::whole(seen.len() as i64))
+    }
+
+    /// What is the same for all values that are equal.
+    fn identity(&self, value: Value) -> Identity {
+        match self.text(value) {
+            Some(text) if value.is(Tag::Text) || value.is(Tag::GameText) => {
+                Identity::Words(normal_name(text).into_owned())
+            }
+            _ => Identity::Value(value.exact().map_or(value, Value::from)),
+        }
+    }
+
+    #[inline(never)]
     fn product(&mut self, expr: &'a Expr, items: &'a Items) -> Value {
         let mut product = Value::ONE;
         let flow = self.gather(items, true, |evaluator, value, factor| {
@@ -191,8 +222,8 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     fn extreme(&mut self, items: &'a Items, greatest: bool) -> Value {
         let mut best = Value::BLANK;
         let flow = self.gather(items, false, |evaluator, value, item| {
-            let Some(number) = value.as_number() else { return Break(evaluator.lacking(value, item)) };
-            if best.as_number().is_none_or(|best| (number > best) == greatest) {
+            let Some(number) = value.as_real() else { return Break(evaluator.lacking(value, item)) };
+            if best.as_real().is_none_or(|best| number.compare(best).is_gt() == greatest) {
                 best = value;
             }
             Continue(())
@@ -245,10 +276,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             && next <= position
         {
             let value = self.inside(first + next, &[], |evaluator| evaluator.eval(compared));
-            let is_text = value.is(Tag::Text) || value.is(Tag::GameText);
-            let words = self.text(value).filter(|_| is_text).map(|text| normal_name(text).into_owned());
+            let identity = self.identity(value);
             if answered(self) == next {
-                self.earlier.entry(key).or_default().add(first + next, value, words);
+                self.earlier.entry(key).or_default().add(first + next, value, identity);
             }
         }
         let answer = self.earlier[&key].answers[position];
@@ -264,11 +294,11 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 }
 
 impl Earlier {
-    fn add(&mut self, part: InstanceId, value: Value, words: Option<String>) {
+    fn add(&mut self, part: InstanceId, value: Value, identity: Identity) {
         if value.is_failed() {
             self.failure.get_or_insert(value);
         }
-        let answer = match *self.firsts.entry(words.ok_or(value)).or_insert(part) {
+        let answer = match *self.firsts.entry(identity).or_insert(part) {
             _ if value.is_failed() => value,
             _ if value.is_missing() => Value::BLANK,
             first if first != part => first.into(),

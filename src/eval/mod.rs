@@ -12,6 +12,7 @@ mod formula;
 mod instance;
 mod loops;
 mod matchup;
+mod odds;
 mod sheet;
 mod slots;
 mod stat_block;

@@ -95,11 +95,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     fn require_whole(&mut self, ty: Type, value: Value, formula: &'a Expr) -> Value {
-        match value.as_number() {
-            Some(number) if ty == Type::Integer && number.whole().is_none() => {
-                self.fail(formula, Cause::NotWhole(number))
-            }
-            _ => value,
+        match value.to_whole() {
+            _ if ty != Type::Integer || value.is_absent() => value,
+            Ok(whole) => Value::whole(whole),
+            Err(_) => self.fail(formula, Cause::NotWhole(value)),
         }
     }
 

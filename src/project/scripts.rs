@@ -18,7 +18,7 @@ const WORTH_THREADS: usize = 8;
 #[derive(Default)]
 pub struct Scripts {
     pub script_set: ScriptSet,
-    /// One for each script on the script_set.
+    /// One for each script in the set.
     pub paths: Vec<PathBuf>,
     /// The games that were found among the paths, which are checked even if no script uses them.
     pub game_folders: Vec<PathBuf>,

@@ -30,9 +30,7 @@ pub fn write_text(out: &mut String, listing: &Listing, palette: Palette) -> usiz
         rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
     }
     let is_right: Vec<bool> = (0..header.len())
-        .map(|column| {
-            listing.rows.iter().any(|row| matches!(row[column], Some(Figure::Number(_) | Figure::Dice(_))))
-        })
+        .map(|column| listing.rows.iter().any(|row| row[column].as_ref().is_some_and(Figure::is_numeric)))
         .collect();
     write_table(out, &header, &rows, |column| is_right[column], palette);
     listing.headings.len() - header.len()
@@ -40,7 +38,9 @@ pub fn write_text(out: &mut String, listing: &Listing, palette: Palette) -> usiz
 
 pub fn csv(listing: &Listing) -> String {
     let cell = |figure: &Option<Figure>| match figure {
-        Some(Figure::Number(number)) => spreadsheet_number(*number),
+        Some(Figure::Number(number) | Figure::Decimal(number)) => spreadsheet_number(*number),
+        Some(Figure::Chance(real) | Figure::Mean(real)) => real.fixed(12),
+        Some(Figure::Roll(roll)) => spreadsheet_text(&roll.to_string()),
         Some(Figure::Text(text)) => spreadsheet_text(text),
         Some(figure) => figure.to_string(),
         None => String::new(),

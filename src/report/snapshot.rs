@@ -66,7 +66,7 @@ pub fn creature_named_in(text: &str) -> Option<&str> {
 fn write_part(out: &mut String, path: &str, part: &Part) {
     let mut stats: Vec<_> = part.stats.iter().collect();
     stats.sort_by_key(|stat| stat.key);
-    stats.iter().for_each(|stat| line(out, format_args!("{path}{}: {}", stat.key, stat.figure)));
+    stats.iter().for_each(|stat| line(out, format_args!("{path}{}: {:#}", stat.key, stat.figure)));
     for parts in &part.parts {
         let mut named: Vec<_> = parts.parts.iter().collect();
         named.sort_by_key(|inner| &inner.name);

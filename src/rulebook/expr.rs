@@ -2,7 +2,7 @@
 
 use super::{Builtin, CheckId, DefinitionId, RulingId, ScopeId, SlotId, Type};
 use crate::source::Place;
-use crate::value::{Arithmetic, Comparison, Value};
+use crate::value::{Arithmetic, Comparison, Rounding, Value};
 
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -68,6 +68,19 @@ pub enum Op {
     Raise(CheckId, Vec<Expr>),
     Fold(Fold, Items),
     Builtin(Builtin, Vec<Expr>),
+    /// A base to a power that may be a fraction, rounded exactly.
+    RoundedPower(Rounding, Box<[Expr; 2]>),
+    /// The total of one throw of a roll. It stands only inside [`Op::Mean`].
+    Throw(Box<Expr>),
+    /// The mean of a number, or the chance of a flag, over all of its throws. Each run of it counts `cost` steps.
+    Mean {
+        body: Box<Expr>,
+        cost: usize,
+    },
+    /// The chance that one roll or number compares so with another, which takes no list of their pairs.
+    Chance(Comparison, Box<[Expr; 2]>),
+    /// The mean of one roll.
+    MeanOfRoll(Box<Expr>),
     Call {
         function: DefinitionId,
         instance: Box<Expr>,
@@ -91,6 +104,7 @@ pub enum Fold {
     Sum,
     /// How many values are yes, or are given and are no flag.
     Count,
+    CountDistinct,
     Product,
     Any,
     All,
@@ -126,6 +140,8 @@ pub enum Collection {
     Parts(Expr, ScopeId),
     /// The whole numbers from the first to the last.
     Range(Expr, Expr),
+    /// Just this value, which is a throw.
+    One(Expr),
 }
 
 /// Declares a pair of walks, over shared and over mutable trees, from one list of each node's children.
@@ -138,6 +154,8 @@ macro_rules! define_walk {
                     Op::Constant(_) | Op::Slot(_) | Op::Local(_) | Op::Ruling(_) => {}
                     Op::This | Op::Enclosing(_) | Op::Words(_) => {}
                     Op::SlotOf(only, _) | Op::Property(_, only) | Op::EarlierWithSame(only) => visit(only),
+                    Op::Throw(only) | Op::Mean { body: only, .. } | Op::MeanOfRoll(only) => visit(only),
+                    Op::RoundedPower(_, both) | Op::Chance(_, both) => both.$iter().for_each(visit),
                     Op::Not(only) | Op::IsGiven(only) | Op::UnlessLeftOut(only) => visit(only),
                     Op::Entry { instance: first, key, .. } | Op::FindRow { rows: first, key } => {
                         visit(first);
@@ -170,7 +188,7 @@ macro_rules! define_walk {
             /// Calls `visit` on what the loop goes over and on its filter, and then on those of its inner loop.
             pub fn $visit<'e>(&'e $($mutable)? self, visit: &mut dyn FnMut(&'e $($mutable)? Expr)) {
                 match &$($mutable)? self.over {
-                    Collection::Rows(source) | Collection::Parts(source, _) => visit(source),
+                    Collection::Rows(source) | Collection::Parts(source, _) | Collection::One(source) => visit(source),
                     Collection::Range(first, last) => {
                         visit(first);
                         visit(last);
@@ -194,8 +212,10 @@ impl Loop {
 
     /// The formula after `in`.
     pub fn source(&self) -> &Expr {
-        let (Collection::Rows(source) | Collection::Parts(source, _) | Collection::Range(source, _)) =
-            &self.over;
+        let (Collection::Rows(source)
+        | Collection::Parts(source, _)
+        | Collection::Range(source, _)
+        | Collection::One(source)) = &self.over;
         source
     }
 }

@@ -5,10 +5,13 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::source::{Source, same_name};
 use crate::syntax::Key;
 use crate::syntax::yaml::Node;
+use crate::value::Notation;
 use std::sync::Arc;
 
 /// The version of the file formats that this program reads.
 const FORMAT: &str = "1";
+
+const NOTATIONS: [(&str, Notation); 2] = [("fractions", Notation::Fraction), ("decimals", Notation::Decimal)];
 
 /// A game's YAML and rules files.
 #[derive(Clone, Debug)]
@@ -27,6 +30,7 @@ pub struct Manifest {
     pub about: Option<String>,
     pub credit: Option<String>,
     pub extends: Option<Key>,
+    pub notation: Option<Notation>,
 }
 
 impl Folder {
@@ -45,8 +49,8 @@ impl Folder {
         };
         let mut problems = Vec::new();
         let node = Node::parse(source).map_err(|problem| vec![problem])?;
-        let keys = ["title", "about", "credit", "extends", "format"];
-        let [title, about, credit, extends, format] = read_keys(&node, keys, &mut problems)
+        let keys = ["title", "about", "credit", "extends", "format", "numbers"];
+        let [title, about, credit, extends, format, numbers] = read_keys(&node, keys, &mut problems)
             .map(|node| node.and_then(|node| text_of(node, &mut problems)));
         if let Some(format) = format.filter(|format| format.text != FORMAT) {
             let problem = Code::BadValue.says(format!(
@@ -55,8 +59,18 @@ impl Folder {
             ));
             problems.push(problem.at(format.place).help("install a newer statwright"));
         }
+        let notation = numbers.and_then(|key| {
+            let found = NOTATIONS.iter().find(|(name, _)| key.is(name)).map(|&(_, notation)| notation);
+            if found.is_none() {
+                let problem =
+                    Code::BadValue.says(format!("{} is not a way to write numbers", quote(&key.text)));
+                problems.push(problem.at(key.place).suggest(&key.text, NOTATIONS.map(|(name, _)| name)));
+            }
+            found
+        });
         let text = |key: Option<Key>| key.map(|key| key.text);
-        let manifest = Manifest { title: text(title), about: text(about), credit: text(credit), extends };
+        let manifest =
+            Manifest { title: text(title), about: text(about), credit: text(credit), extends, notation };
         if problems.is_empty() { Ok(manifest) } else { Err(problems) }
     }
 

@@ -85,8 +85,10 @@ impl Loader {
         }
         self.misses = tweaks.iter().map(|tweak| tweak.apply(&mut tables, &mut rulings).err()).collect();
 
+        let notation = game.tables.notation;
         let cell_formulas;
         (game.tables, cell_formulas) = tables::build(&tables, &mut self.problems)?;
+        game.tables.notation = notation;
         (game.rulings, game.ruling_names) = rulings.build(&mut game.tables, &mut self.problems);
         game.retired_codes = self
             .removed
@@ -110,6 +112,7 @@ impl Loader {
         } else {
             format!("{}, over {}: {}", folder.origin, game.name(), game.origin)
         };
+        game.tables.notation = manifest.notation.unwrap_or(game.tables.notation);
         game.lineage.push(folder.name.clone());
         game.title = manifest.title.unwrap_or_else(|| folder.name.clone());
         game.about = manifest.about.unwrap_or(std::mem::take(&mut game.about));

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::source::{NameMap, Place};
 use crate::syntax::Key;
 use crate::syntax::yaml::{Content, Node};
-use crate::value::{Dice, Number, Value, parse_flag};
+use crate::value::{Number, Roll, Value, parse_flag};
 use index_vec::IndexVec;
 
 #[derive(Debug)]
@@ -105,7 +105,7 @@ impl Written {
             options().map(String::as_str).chain([first]).all(|text| match ty {
                 Type::Number => text.parse::<Number>().is_ok(),
                 Type::Flag => parse_flag(text).is_some(),
-                _ => Dice::parse(text).is_some(),
+                _ => text.parse::<Roll>().is_ok(),
             })
         });
         let listed = (!self.options.is_empty()).then(|| {

@@ -23,6 +23,8 @@ pub enum Shape {
     /// The terms, each with whether it is subtracted.
     Sum(Vec<(bool, Formula)>),
     Arithmetic(Arithmetic, Box<Formula>, Box<Formula>),
+    /// `(roll)x10`
+    Scaled(Box<Formula>, Box<Formula>),
     Compare(Comparison, Box<Formula>, Box<Formula>),
     /// `item in collection`
     In(Box<Formula>, Box<Formula>),

@@ -7,7 +7,7 @@ use super::words::unescape;
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::source::{Place, Source, Span};
-use crate::value::{Arithmetic, Comparison, Dice, Number};
+use crate::value::{Arithmetic, Comparison, Number, Roll, RollError};
 use std::sync::Arc;
 
 impl Formula {
@@ -21,6 +21,11 @@ impl Formula {
             reader.formula(children.required())
         })
     }
+}
+
+pub fn unreadable_roll(text: &str, why: RollError) -> Problem {
+    let code = if why.is_past_limit() { Code::TooLarge } else { Code::BadValue };
+    code.says(format!("{} is not a roll", quote(text))).help(why.to_string())
 }
 
 pub type Read<T> = Result<T, Problem>;
@@ -193,7 +198,10 @@ impl<'s> Reader<'s> {
         let unreadable =
             |what: &str| Code::BadValue.says(format!("{} {what}", quote(written))).at(self.place(span));
         let value = match rule {
-            Rule::dice => Dice::parse(written).ok_or_else(|| unreadable("cannot be rolled"))?.into(),
+            Rule::dice => written
+                .parse::<Roll>()
+                .map_err(|why| unreadable_roll(written, why).at(self.place(span)))?
+                .into(),
             Rule::number => written
                 .parse::<Number>()
                 .map_err(|why| unreadable("is not a number").help(why.to_string()))?
@@ -288,6 +296,10 @@ impl<'s> Reader<'s> {
                     left,
                     self.bracketed(end, |reader| reader.boxed(Children::of(link).second()))?,
                 ),
+                Rule::multiplier => {
+                    let span = Span { start: end.start + 1, ..end };
+                    Shape::Scaled(left, Box::new(Formula { shape: self.literal(Rule::number, span)?, span }))
+                }
                 Rule::arguments => self.bracketed(end, |reader| reader.call(*left, Children::of(link)))?,
                 _ => {
                     let right = self.boxed(children.required())?;

@@ -20,6 +20,7 @@ pub mod spreadsheet;
 mod words;
 pub mod yaml;
 
+pub use formula_reader::unreadable_roll;
 pub use gist::{gist, one_line};
 pub use key::Key;
 pub use words::{quoted, split_outside_brackets, unquote};

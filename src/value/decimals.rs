@@ -30,6 +30,10 @@ impl Number {
         with_point(self.numerator < 0, &digits(places), places) + "…"
     }
 
+    pub(super) fn ends_in_decimals(self) -> bool {
+        self.places_within(LONGEST_DECIMAL).is_some()
+    }
+
     /// How many decimals it has, if it ends within `most`.
     fn places_within(self, most: u8) -> Option<u8> {
         (0..=most).find(|&places| 10_i64.pow(places.into()) % self.denominator == 0)

@@ -1,9 +1,11 @@
 //! Exact numbers, rolls and their odds, and the values made of them. Knows no texts, tables or games.
 
+mod arithmetic;
 mod decimals;
 mod dice;
 mod distribution;
 mod figure;
+mod interned;
 mod keeping;
 mod mean;
 mod number;
@@ -21,7 +23,8 @@ mod weights;
 
 pub use dice::Dice;
 pub use distribution::{Distribution, Outcome};
-pub use figure::Figure;
+pub use figure::{Figure, Notation};
+pub use interned::odds_of;
 pub use number::{ArithmeticError, Number, Rounding};
 pub use packed::{Arithmetic, Comparison, Tag, Value};
 pub use pool::{Explosion, Keep};

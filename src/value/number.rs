@@ -1,5 +1,6 @@
 //! Exact fractions.
 
+use super::RollError;
 use num_integer::Integer;
 use std::cmp::Ordering;
 use std::fmt;
@@ -13,6 +14,7 @@ pub struct Number {
 
 /// Why a calculation has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ArithmeticError {
     /// The numerator or the denominator does not fit in 64 bits.
     Overflow,
@@ -22,8 +24,10 @@ pub enum ArithmeticError {
     NotWhole,
     /// Dice had a negative or fractional count, or no sides.
     ImpossibleDice,
-    /// Dice with different numbers of sides were added.
-    MixedDice,
+    /// A count of decimals was below 0, or more than 18.
+    ImpossiblePlaces,
+    /// A roll could not be made, or its odds could not be worked out.
+    Roll(RollError),
     /// An even root was taken of a number below zero.
     RootOfNegative,
     /// A power is past the limit on the work of rounding it exactly.
@@ -186,10 +190,21 @@ impl fmt::Display for ArithmeticError {
             Self::DivisionByZero => "this divides by zero",
             Self::NotWhole => "this needs a whole number, and has a fraction",
             Self::ImpossibleDice => "dice need a whole count of 0 or more, and at least one side",
-            Self::MixedDice => "dice with different numbers of sides cannot be added",
+            Self::ImpossiblePlaces => "this takes from 0 to 18 decimals",
+            Self::Roll(error) => return error.fmt(f),
             Self::RootOfNegative => "a number below zero has no square root, or any other even root",
             Self::PowerTooLong => "this power has too many digits to work out exactly; write 1/3 for 0.33333",
         })
+    }
+}
+
+impl ArithmeticError {
+    pub(crate) const MOST_PLACES: u8 = 18;
+}
+
+impl From<RollError> for ArithmeticError {
+    fn from(error: RollError) -> Self {
+        Self::Roll(error)
     }
 }
 

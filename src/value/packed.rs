@@ -1,9 +1,11 @@
 //! The value that formulas work on. It is two machine words, so that it travels in registers.
 
-use super::{ArithmeticError, Dice, Number};
+use super::interned::{intern, interned};
+use super::{Dice, Number, Real, Roll};
 use std::cmp::Ordering;
 
-/// A positive tag is a number's denominator. A negative one is a [`Tag`], or the sides of dice.
+/// A positive tag is a number's denominator. A negative one is a [`Tag`], the sides of plain dice, or the
+/// denominator of an exact result of odds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Value {
     bits: i64,
@@ -35,9 +37,19 @@ pub enum Tag {
     Pending = -11,
     /// Being worked out, so that to read it is to go round a loop.
     Busy = -12,
+    /// A roll that is more than plain dice.
+    Roll = -13,
+    /// An inexact result of odds, as the bits of a float.
+    Mean = -14,
+    /// The same, where it is a chance.
+    Chance = -15,
 }
 
 const NO_SIDES: i64 = -16;
+/// The denominators of exact means and of exact chances count down from these.
+const EXACT_MEANS: i64 = -(1 << 33);
+const EXACT_CHANCES: i64 = -(1 << 62);
+const LARGEST_DENOMINATOR: i64 = EXACT_MEANS - EXACT_CHANCES;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
@@ -69,6 +81,17 @@ impl Comparison {
     /// Whether it is true of two values in this order.
     pub fn holds(self, order: Ordering) -> bool {
         self as u8 >> (order as i8 + 1) & 1 == 1
+    }
+
+    /// The comparison that holds with its two sides swapped.
+    pub(crate) fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::Greater => Self::Less,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Equal | Self::Unequal => self,
+        }
     }
 
     pub(crate) fn is_about_order(self) -> bool {
@@ -144,35 +167,57 @@ impl Value {
     }
 
     pub fn as_dice(self) -> Option<Dice> {
-        (self.tag < NO_SIDES).then(|| Dice {
+        (EXACT_MEANS..NO_SIDES).contains(&self.tag).then(|| Dice {
             count: (self.bits >> 32) as u32,
             sides: (NO_SIDES - self.tag) as u32,
             bonus: self.bits as i32,
         })
     }
 
-    /// Arithmetic on numbers and dice, in the combinations that the type check lets through.
-    pub fn calculate(self, operator: Arithmetic, other: Self) -> Result<Self, ArithmeticError> {
-        use Arithmetic::{Add, Divide, Multiply, Raise, Subtract};
-        if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) {
-            let result = match operator {
-                Add => a.plus(b),
-                Subtract => a.minus(b),
-                Multiply => a.times(b),
-                Divide => a.divided_by(b),
-                Raise => a.raised_to(b),
-            };
-            return result.map(Self::from);
+    pub fn is_roll(self) -> bool {
+        self.as_dice().is_some() || self.is(Tag::Roll)
+    }
+
+    pub fn as_roll(self) -> Option<Roll> {
+        self.as_dice().map(Roll::from).or_else(|| self.index(Tag::Roll).map(interned))
+    }
+
+    /// A number that comes from odds. It is exact while it can be, and never overflows.
+    pub fn from_odds(real: Real, is_chance: bool) -> Self {
+        match real.exact().filter(|number| number.denominator <= LARGEST_DENOMINATOR) {
+            Some(Number { numerator, denominator }) => Self {
+                bits: numerator,
+                tag: if is_chance { EXACT_CHANCES } else { EXACT_MEANS } - denominator,
+            },
+            None => Self {
+                bits: real.to_f64().to_bits() as i64,
+                tag: if is_chance { Tag::Chance } else { Tag::Mean } as i64,
+            },
         }
-        let number = self.as_number().or(other.as_number());
-        let result = match (self.as_dice().or(other.as_dice()), operator, number, other.as_dice()) {
-            (Some(dice), Add, Some(bonus), _) => dice.with_bonus(bonus),
-            (Some(dice), Add, None, Some(more)) => dice.plus(more),
-            (Some(dice), Subtract, Some(penalty), None) => dice.with_bonus(Number::from(0).minus(penalty)?),
-            (Some(dice), Multiply, Some(times), _) => dice.repeated(times),
-            _ => Err(ArithmeticError::ImpossibleDice),
-        };
-        result.map(Self::from)
+    }
+
+    pub fn is_chance(self) -> bool {
+        self.is(Tag::Chance) || self.tag < EXACT_CHANCES
+    }
+
+    /// Any number, whether or not it comes from odds.
+    pub fn as_real(self) -> Option<Real> {
+        let exact = |denominator| Some(Number { numerator: self.bits, denominator }.into());
+        match self.tag {
+            1.. => exact(self.tag),
+            ..EXACT_CHANCES => exact(EXACT_CHANCES - self.tag),
+            EXACT_CHANCES..EXACT_MEANS => exact(EXACT_MEANS - self.tag),
+            _ if self.is(Tag::Mean) || self.is(Tag::Chance) => {
+                Some(Real::approximate(f64::from_bits(self.bits as u64)))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl From<Roll> for Value {
+    fn from(roll: Roll) -> Self {
+        roll.as_dice().map_or_else(|| Self::of(Tag::Roll, intern(roll)), Self::from)
     }
 }
 

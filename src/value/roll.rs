@@ -1,6 +1,7 @@
 //! Any roll: pools of dice and a number, added together.
 
 use super::pool::{Die, Explosion, Keep, Pool, Reading};
+use super::totals::Plan;
 use super::{Dice, Distribution, Real, RollError};
 use std::cmp::Reverse;
 use std::fmt;
@@ -140,6 +141,14 @@ impl Roll {
             sum = sum.plus(mean.times((multiplier * like_terms.len() as i64).into()));
         }
         Ok(sum)
+    }
+
+    pub(crate) fn keeps_some_dice(&self) -> bool {
+        self.terms.iter().any(|term| term.pool.keeps_some())
+    }
+
+    pub(crate) fn work_for_odds(&self) -> Result<usize, RollError> {
+        Ok(Plan::new(self)?.work)
     }
 
     fn with_each_pool(&self, change: impl Fn(Pool) -> Result<Pool, RollError>) -> Made {

@@ -19,6 +19,8 @@ pub(super) struct Plan {
     bonus: i64,
     /// Any two totals differ by a multiple of this.
     pub step: i64,
+    /// About how many operations it takes, with the room for each total counted as a thousand.
+    pub work: usize,
 }
 
 pub(super) struct Totals<W> {
@@ -53,7 +55,7 @@ impl Plan {
         if steps > MOST_STEPS {
             return Err(RollError::TooMuchWork);
         }
-        Ok(Self { terms, bonus: roll.bonus, step })
+        Ok(Self { terms, bonus: roll.bonus, step, work: (steps + 1000.0 * totals) as usize })
     }
 
     /// Whether the count of throws fits in the denominator of a number.

@@ -127,8 +127,7 @@ fn what_cannot_be_worked_out_is_a_located_problem_and_spoils_no_other_stat() {
         ("absent + 1", "`absent` is not given, and is not taken as 0"),
         ("levels[three].xp", "finds no row called 3"),
         ("sum(i.weight when i.weight > 1 for each i in item)", "is not given"),
-        ("d6 + d8", "different numbers of sides"),
-        ("(0 - three) * d6", "whole count of 0 or more"),
+        ("(0 - three) * d6", "cannot be below 0"),
     ];
     for (formula, said) in cases {
         let run = game(&format!("stat it = {formula}\nstat other = three{RULES}"), &TABLES, CREATURE)
@@ -274,4 +273,36 @@ fn a_short_phrase_is_one_mistake_and_each_other_missing_input_is_its_own() {
     let missing = ["first", "reach", "weight"]
         .map(|name| json!({"message": format!("`{name}` is not given, and has no default")}));
     assert_holds(&json!(missing), &run.json()["creatures"][0]["problems"], "");
+}
+
+#[test]
+fn roots_and_fractional_powers_are_rounded_exactly() {
+    let rules = "input n: integer = 999999999999999999
+stat down = round_down(sqrt(n))\nstat up = round_up(sqrt(n))\nstat near = round(sqrt(6.25))\nstat cube = round_down(1000 ^ (1/3))";
+    let it = shown(&game(rules, &[], "creature \"It\" {}"), "It");
+    assert_eq!(it["stats"], json!({"down": 999_999_999, "up": 1_000_000_000, "near": 3, "cube": 10}));
+    game("stat s = 2 * sqrt(4)", &[], "").run(&["check"]).ends_with(2).says("directly inside `round`");
+}
+
+#[test]
+fn texts_are_searched_and_told_apart_as_names_are() {
+    let rules = r#"input none: optional text
+stat has = contains("Great Sword", "sword")
+stat lacks = contains("Axe", "sword")
+stat kinds = count_distinct("Fire", "fire", "Ice", none)
+stat numbers = count_distinct(mod(n, 3) for each n in 1 to 10)"#;
+    let it = shown(&game(rules, &[], "creature \"It\" {}"), "It");
+    assert_eq!(it["stats"], json!({"has": true, "lacks": false, "kinds": 2, "numbers": 3}));
+}
+
+#[test]
+fn a_game_can_write_its_numbers_in_decimals() {
+    let rules = "table t { price: number }\nstat price = t[A].price\nstat third = 1 / 3
+stat fixed = decimal(price, 1)\nstat share = percent(0.049617, 1)\nstat whole_share = percent(0.049617)";
+    let files = [("t.yaml", "A: { price: 19.99 }"), ("game.yaml", "numbers: decimals")];
+    let sandbox = game(rules, &files, "creature \"It\" { expect { price: 19.99 } }");
+    let run = sandbox.run(&["show"]).ends_with(0).says("1 legal").says("Price 19.99").says("Third 0.3333…");
+    run.says("Fixed 20.0").says("Share 5.0%").says("Whole Share 4.9617%");
+    sandbox.run(&["diff", "--set", "t.A.price=20.5"]).says("19.99 → 20.5");
+    assert_eq!(shown(&sandbox, "It")["stats"]["price"], "1999/100");
 }

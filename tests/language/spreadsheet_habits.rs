@@ -85,7 +85,7 @@ fn a_habit_is_answered_with_what_to_write() {
         ("POWER(might, 2)", "`x ^ 2`"),
         ("might ** 2", "`x ^ 2`"),
         ("IFERROR(1, 0)", "`value otherwise fallback`"),
-        ("SQRT(might)", "the functions are sum, product"),
+        ("LOG(might)", "the functions are sum, product"),
         ("might % 2", "`mod(x, 2)`"),
         ("10% of might", "write `*` for `of`"),
         ("2 x might", "to multiply, write `*`"),

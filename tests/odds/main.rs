@@ -2,9 +2,12 @@
 
 mod decimals;
 mod every_throw;
+mod formulas;
 mod questions;
 mod reals;
 mod spellings;
+#[path = "../support/mod.rs"]
+mod support;
 
 use proptest::test_runner::{Config, RngSeed};
 use statwright::{Distribution, Number, Real, Roll};

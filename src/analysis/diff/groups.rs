@@ -2,7 +2,7 @@
 
 use super::{CreatureChange, Diff, PartChange, ProblemChange, RuleChangeId, Side, Sides};
 use crate::diagnostic::Severity;
-use crate::value::{Figure, Number};
+use crate::value::{Figure, Notation, Number};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -31,7 +31,7 @@ pub enum Subject<'d> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shift<'d> {
-    By(Number),
+    By(Number, Notation),
     /// More or fewer dice of the same sides, and a change to their bonus.
     Dice {
         count: i64,
@@ -123,8 +123,12 @@ impl<'d> Sorter<'d> {
 impl<'d> Shift<'d> {
     fn of(figure: &'d Sides<Option<Figure>>) -> Self {
         match (&figure.old, &figure.new) {
-            (Some(Figure::Number(old)), Some(Figure::Number(new))) => {
-                new.minus(*old).map_or(Self::Replaced(figure), Self::By)
+            (Some(old), Some(new))
+                if let Some(((old, before), (new, after))) = old.number().zip(new.number()) =>
+            {
+                new.minus(old)
+                    .to_number()
+                    .map_or(Self::Replaced(figure), |distance| Self::By(distance, before.max(after)))
             }
             (Some(Figure::Dice(old)), Some(Figure::Dice(new))) if old.sides == new.sides => Self::Dice {
                 count: i64::from(new.count) - i64::from(old.count),
@@ -140,12 +144,12 @@ impl<'d> Shift<'d> {
     /// How far a number moved, or the mean of a roll.
     pub fn distance(self) -> Option<Number> {
         match self {
-            Self::By(distance) => Some(distance),
+            Self::By(distance, _) => Some(distance),
             Self::Dice { count, sides, bonus } => {
                 Number::fraction(i128::from(count) * (i128::from(sides) + 1) + 2 * i128::from(bonus), 2).ok()
             }
-            Self::Replaced(Sides { old: Some(Figure::Dice(old)), new: Some(Figure::Dice(new)) }) => {
-                new.average().ok()?.minus(old.average().ok()?).ok()
+            Self::Replaced(Sides { old: Some(old), new: Some(new) }) => {
+                new.measure()?.minus(old.measure()?).ok()
             }
             _ => None,
         }

@@ -95,7 +95,7 @@ impl<'a> TracedReads<'a> {
                     Fold::Product => Value::ONE,
                     Fold::Any | Fold::Count => Value::NO,
                     Fold::All => Value::YES,
-                    Fold::First | Fold::Join(_) => Value::BLANK,
+                    Fold::First | Fold::Join(_) | Fold::CountDistinct => Value::BLANK,
                     Fold::Min | Fold::Max => return false,
                 };
                 value == nothing

@@ -45,6 +45,7 @@ impl<'a> Explainer<'_, 'a> {
         let shares_text =
             |inner: StepId| matches!(steps[inner].event, Event::Expr(it) if it.place.span == expr.place.span);
         let worded = match (&expr.op, &inside[..]) {
+            (Op::Mean { .. }, _) => return self.over_throws(expr, step),
             (_, &[.., last]) if matches!(steps[last].event, Event::Summary) => {
                 return self.atom(expr, step, &inside);
             }
@@ -83,7 +84,9 @@ impl<'a> Explainer<'_, 'a> {
             (Op::Not(_) | Op::IsGiven(_), &[operand]) if shares_text(operand) => {
                 return self.atom(expr, step, &inside);
             }
-            (Op::Builtin(..), _) => return self.spliced(expr, &inside),
+            (Op::Builtin(..) | Op::RoundedPower(..) | Op::Chance(..) | Op::MeanOfRoll(_), _) => {
+                return self.spliced(expr, &inside);
+            }
             (Op::Arithmetic(..) | Op::Compare(..) | Op::Not(_) | Op::IsGiven(_) | Op::Fold(..), _) => {
                 let is_call = matches!(&expr.op, Op::Fold(fold, _) if !matches!(fold, Fold::Any | Fold::All));
                 let is_compound = !is_call && !self.is_bracketed(expr, &inside);
@@ -99,6 +102,21 @@ impl<'a> Explainer<'_, 'a> {
             working: Working { written: format!("({written})"), filled: format!("({filled})") },
             is_compound: false,
         }
+    }
+
+    /// A chance or a mean, with each roll filled in, and all else that is the same for every throw.
+    fn over_throws(&mut self, expr: &Expr, step: StepId) -> Worded {
+        let (mut fixed, mut next) = (Vec::new(), step + 1);
+        while next < self.steps[step].end {
+            // What needs a throw has failed, in the first run.
+            let needs_throw = self.steps[next].value.is_failed() && self.expr(next).is_some();
+            if !needs_throw {
+                fixed.push(next);
+            }
+            next = if needs_throw { next + 1 } else { self.steps[next].end };
+        }
+        fixed.sort_by_key(|&step| self.expr(step).map_or(u32::MAX, |it| it.place.span.start));
+        self.spliced(expr, &fixed)
     }
 
     /// Something that is filled in whole, such as `size.health`.

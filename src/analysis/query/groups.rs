@@ -3,7 +3,7 @@
 use super::terms::Term;
 use super::{Listing, Query, Row};
 use crate::diagnostic::Problem;
-use crate::value::{Figure, Number};
+use crate::value::{Figure, Number, Real};
 use rustc_hash::FxHashSet;
 
 const MEASURES: [&str; 7] = ["column", "count", "least", "median", "most", "has_least", "has_most"];
@@ -27,12 +27,15 @@ pub fn sum_up(query: &Query, rows: &[Row]) -> Listing {
                 continue;
             };
             let (below, above) = (values[(values.len() - 1) / 2].0, values[values.len() / 2].0);
-            let median = above.minus(below).and_then(|gap| below.plus(gap.divided_by(2.into())?)).ok();
-            let numbers = [Some((values.len() as i64).into()), Some(*least), median, Some(*most)];
+            let median = Real::from(below).plus(above.into()).divided_by(2.into()).ok();
+            let written = values.iter().filter_map(|(_, row)| row.cells[column].as_ref()?.number());
+            let notation = written.map(|(_, notation)| notation).max().unwrap_or_default();
+            let numbers = [Some((*least).into()), median, Some((*most).into())];
             let keys = group[0].keys.iter().map(|key| key.figure.clone());
             lines.push(
                 keys.chain([Some(Figure::Text(term.heading.clone()))])
-                    .chain(numbers.map(|number| number.map(Figure::Number)))
+                    .chain([Some(Figure::Number((values.len() as i64).into()))])
+                    .chain(numbers.map(|number| number.map(|number| notation.figure(number))))
                     .chain([lowest, highest].map(|row| row.cells[0].clone()))
                     .collect(),
             );

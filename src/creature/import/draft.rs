@@ -8,7 +8,7 @@ use crate::source::{Place, Source, Span, printable, printable_lines, same_name, 
 use crate::syntax::script::Piece;
 use crate::syntax::spreadsheet::Cell;
 use crate::syntax::{quoted, split_outside_brackets};
-use crate::value::{Dice, parse_flag};
+use crate::value::{Roll, parse_flag};
 use std::sync::Arc;
 
 /// A longer block has one entry to a line.
@@ -95,7 +95,7 @@ impl Drafter<'_> {
         let tables = &self.game.tables;
         let known = match kind {
             Type::Row(table) => tables.find(table, text).map(|row| tables.rows[row].name.clone()),
-            Type::Dice => Dice::parse(text).map(|dice| dice.to_string()),
+            Type::Dice => text.parse::<Roll>().ok().map(|dice| dice.to_string()),
             Type::Flag => {
                 let flag = match &*text.to_lowercase() {
                     "y" | "x" | "1" | "✓" => Some(true),

@@ -31,6 +31,7 @@ input wood: woods = Elm
 input other: optional woods
 input title: optional text
 input bite: dice = d6
+let same(roll: dice) = roll
 input points: integer for each w in woods = 0
 ";
 const INPUTS: [(&str, Type); 8] = [
@@ -215,6 +216,13 @@ impl Generator {
                     "count(F)",
                     "count(N, F)",
                     "average(D)",
+                    "chance(D >= N)",
+                    "chance(N < d4 and F)",
+                    "chance(D > d6)",
+                    "average(max(D - N, 0))",
+                    "average(n * N for each n in D)",
+                    "round(sqrt(N))",
+                    "count_distinct(T, T)",
                     "R.size",
                     "R.rare",
                     "R.rate",
@@ -235,18 +243,28 @@ impl Generator {
                     "(N is given)",
                     "(T is not given)",
                     "(N in costs)",
+                    "contains(T, T)",
                 ],
                 Text => &[
                     "\"{N} of {R}\"",
                     "\"{T}{D}\"",
                     "join(N, T, F)",
                     "signed(N)",
+                    "decimal(N, 2)",
                     "plural(N, \"x\")",
                     "R.note",
                 ],
-                Dice => {
-                    &["(D + N)", "(D + (N / 2 + N / 2))", "(N + D - N)", "(N * D)", "(D + D)", "dice(N, 6)"]
-                }
+                Dice => &[
+                    "(D + N)",
+                    "(D + (N / 2 + N / 2))",
+                    "(N + D - N)",
+                    "(N * D)",
+                    "(D + D)",
+                    "dice(N, 6)",
+                    "(D - d4)",
+                    "keep_highest(D, N)",
+                    "(if F then D else N)",
+                ],
                 Row => &["woods[T]", "(if F then R else R)"],
             }),
         };
@@ -260,6 +278,8 @@ impl Generator {
             'F' => self.formula(Flag, depth),
             // A text that is only words would be read as a row's name, and checked at load.
             'T' => format!("join({})", self.formula(Text, depth)),
+            // One roll may not be named twice in a chance.
+            'D' if own == Number => format!("same({})", self.formula(Dice, depth)),
             'D' => self.formula(Dice, depth),
             'R' => self.formula(Row, depth),
             'G' => self.groups[self.rng.usize(..self.groups.len())].clone(),
@@ -297,7 +317,7 @@ impl Generator {
             Number => &["0", "1", "1", "2", "3", "(1 / 2)"][..],
             Flag => &["yes", "no"],
             Text => &["\"oak\"", "\"Yew\""],
-            Dice => &["d6", "2d6"],
+            Dice => &["d6", "2d6", "d4!", "3d4kh1"],
             Row => &["woods[Ash]", "woods[Elm]", "woods[Oak]"],
         });
         constant.to_owned()

@@ -36,7 +36,7 @@ pub fn add_stats(book: &mut Document, game: &Game) {
 
 /// The stats, and then the named steps that lead to them. Those that only word the stat block are left out.
 fn add_formulas(book: &mut Document, game: &Game, scope: ScopeId) {
-    book.table(&["Stat", "Symbol", "Formula"], stat_rows(game, &game.scopes[scope]));
+    book.table(&["Stat", "Meaning", "Formula"], stat_rows(game, &game.scopes[scope]));
     let is_step = |it: &&Definition| {
         it.scope == scope && matches!(it.role, Role::Let | Role::Function(_)) && it.ty != Type::Text
     };
@@ -45,7 +45,7 @@ fn add_formulas(book: &mut Document, game: &Game, scope: ScopeId) {
         let head = step.place.source.text()[step.place.span.start as usize..].split('=').next()?;
         Some(vec![Words::Code(one_line(head)), text(&step.doc), Words::Code(written(step.body.as_ref()?))])
     });
-    book.table(&["Step", "Symbol", "Formula"], steps.collect());
+    book.table(&["Step", "Meaning", "Formula"], steps.collect());
 }
 
 fn add_parts(book: &mut Document, game: &Game, parent: &Scope) {
@@ -93,7 +93,7 @@ fn add_inputs(book: &mut Document, game: &Game, scope: &Scope) {
         };
         vec![Words::Code(key), text(takes(game, input)), default, text(&input.doc)]
     });
-    book.table(&["Key", "Takes", "Default", "Symbol"], rows.collect());
+    book.table(&["Key", "Takes", "Default", "Meaning"], rows.collect());
 }
 
 fn takes(game: &Game, input: &Definition) -> String {

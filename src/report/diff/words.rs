@@ -32,7 +32,11 @@ pub fn subject_words(subject: Subject) -> String {
 /// `+2`, `-1d10`, or `1d6 → 1d8`.
 pub fn distance_words(shift: Shift) -> String {
     match shift {
-        Shift::By(distance) => format!("{}{distance}", if distance > Number::from(0) { "+" } else { "" }),
+        Shift::By(distance, notation) => format!(
+            "{}{}",
+            if distance > Number::from(0) { "+" } else { "" },
+            notation.figure(distance.into())
+        ),
         Shift::Dice { count: 0, bonus, .. } => format!("{bonus:+}"),
         Shift::Dice { count, sides, bonus: 0 } => format!("{count:+}d{sides}"),
         Shift::Dice { count, sides, bonus } => format!("{count:+}d{sides} {bonus:+}"),
@@ -49,7 +53,12 @@ pub fn shift_words(Move { shift, cases, .. }: &Move) -> String {
 }
 
 fn figure_words(figure: &Sides<Option<Figure>>) -> String {
-    let Sides { old, new } = Sides::each(|side| words_of(&figure[side]));
+    let mut words = Sides::each(|side| words_of(&figure[side]));
+    // Odds can move by less than their short form shows.
+    if !words.differ() {
+        words = Sides::each(|side| figure[side].as_ref().map_or_else(String::new, |it| format!("{it:#}")));
+    }
+    let Sides { old, new } = words;
     format!("{old} → {new}")
 }
 

@@ -18,7 +18,9 @@ impl Compiler<'_> {
     }
 
     pub(super) fn raise(&mut self, code: &Name, wording: &Wording, span: Span) -> Expr {
+        let may_throw = std::mem::take(&mut self.may_throw);
         let mut check = self.worded(code, wording, self.place(span));
+        self.may_throw = may_throw;
         check.doc = self.own.map(|own| self.game.definitions[own].doc.clone()).unwrap_or_default();
         let locals =
             self.locals.iter().enumerate().map(|(at, it)| self.expr(Op::Local(at), it.ty, span)).collect();

@@ -6,13 +6,15 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::{Builtin, Expr, Fold, Items, Loop, Op, Role, Signature, Symbol, Type};
 use crate::source::{Span, normal_name};
 use crate::syntax::formula::{Call, Formula, Shape};
-use crate::value::Value;
+use crate::value::{Arithmetic, Number, Value};
 
 /// What this language calls the functions that spreadsheets have under other names.
 pub fn hint(name: &str) -> Option<&'static str> {
     match &*normal_name(name) {
         "floor" | "int" | "trunc" => Some("write `round_down`"),
         "ceil" | "ceiling" => Some("write `round_up`"),
+        "countunique" | "unique" => Some("write `count_distinct`"),
+        "search" | "find" => Some("write `contains(text, \"word\")`"),
         "mean" | "avg" => Some("write `average`"),
         "sumif" | "countif" => {
             Some("filter with `where`, as in `sum(p.cost for each p in parts where p.cost > 0)`")
@@ -33,10 +35,7 @@ pub fn hint(name: &str) -> Option<&'static str> {
 
 impl Compiler<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span, wanted: Option<Type>) -> Expr {
-        if let Shape::Name(name) = &call.function.shape
-            && !self.bindings(name).iter().any(|(_, binding)| self.suits(*binding, Use::Called))
-            && let Some(builtin) = Builtin::named(name)
-        {
+        if let Some(builtin) = self.builtin_called(call) {
             self.refer(Symbol::Function(builtin), call.function.span);
             return self.builtin(builtin, call, span, wanted);
         }
@@ -64,6 +63,9 @@ impl Compiler<'_> {
     }
 
     fn builtin(&mut self, builtin: Builtin, call: &Call, span: Span, wanted: Option<Type>) -> Expr {
+        if let Some(power) = self.rounded_power(builtin, call, span) {
+            return power;
+        }
         match builtin.signature() {
             Signature::Plain { parameters, optional, result, .. } => {
                 let count = call.arguments.len().clamp(parameters.len() - optional, parameters.len());
@@ -72,7 +74,53 @@ impl Compiler<'_> {
             }
             Signature::Fold(fold, item) => self.fold(fold, item, call, span, wanted),
             Signature::EarlierWithSame => self.earlier_with_same(call, span),
+            Signature::Odds(of) => self.odds(call, of, span),
+            Signature::Root => {
+                let problem = self.misused(span, "a root is seldom exact, so it stands directly inside `round`, `round_up` or `round_down`");
+                self.fail(
+                    problem.help(
+                        "move the rest inside it: `round(sqrt(100 * x)) / 10` is the root of `x` in tenths",
+                    ),
+                    span,
+                )
+            }
         }
+    }
+
+    /// `round(sqrt(x))` or `round(x ^ y)`, where `y` may be a fraction.
+    fn rounded_power(&mut self, builtin: Builtin, call: &Call, span: Span) -> Option<Expr> {
+        let (rounding, [argument], None) = (builtin.rounding()?, &call.arguments[..], &call.each) else {
+            return None;
+        };
+        let operands = match &argument.shape {
+            Shape::Arithmetic(Arithmetic::Raise, _, exponent) if matches!(exponent.shape, Shape::Literal(power) if power.as_whole().is_some()) =>
+            {
+                return None;
+            }
+            Shape::Arithmetic(Arithmetic::Raise, base, exponent) => {
+                [base, exponent].map(|it| self.checked(it, Type::Number))
+            }
+            Shape::Call(root) if self.builtin_called(root) == Some(Builtin::Sqrt) => {
+                self.refer(Symbol::Function(Builtin::Sqrt), root.function.span);
+                let base = self
+                    .arguments(root, &[Type::Number], None, argument.span)
+                    .pop()
+                    .unwrap_or_else(|| self.unknown(span));
+                [
+                    base,
+                    self.expr(Op::Constant(Number::fraction(1, 2).ok()?.into()), Type::Number, argument.span),
+                ]
+            }
+            _ => return None,
+        };
+        Some(self.expr(Op::RoundedPower(rounding, Box::new(operands)), Type::Number, span))
+    }
+
+    /// A game's own function hides that of the language.
+    fn builtin_called(&self, call: &Call) -> Option<Builtin> {
+        let Shape::Name(name) = &call.function.shape else { return None };
+        let is_hidden = self.bindings(name).iter().any(|(_, binding)| self.suits(*binding, Use::Called));
+        if is_hidden { None } else { Builtin::named(name) }
     }
 
     fn fold(
@@ -145,12 +193,12 @@ impl Compiler<'_> {
                 .push(self.misused(span, "`earlier_with_same` compares parts, so it stands inside a `part`"));
         }
         // It runs once for all the parts, so no loop's item can be in it.
-        let locals = std::mem::take(&mut self.locals);
+        let outer = (std::mem::take(&mut self.locals), std::mem::take(&mut self.may_throw));
         let compared = match &call.arguments[..] {
             [only] => self.value(only, None),
             _ => self.fail(self.misused(span, "this takes 1 value"), span),
         };
-        self.locals = locals;
+        (self.locals, self.may_throw) = outer;
         self.expr(Op::EarlierWithSame(Box::new(compared)), Type::Instance(self.scope), span)
     }
 
@@ -178,7 +226,7 @@ impl Compiler<'_> {
                 Some(Builtin::Round | Builtin::RoundUp | Builtin::RoundDown) => Some(
                     "it rounds to a whole number; for tenths write `round(x * 10) / 10`, and for fives `round(x / 5) * 5`",
                 ),
-                Some(Builtin::Average) => Some("it takes a roll; for numbers, write `(a + b) / 2`"),
+
                 _ => None,
             };
             self.problems.push(Problem { help: help.map(str::to_owned), ..self.misused(span, &message) });

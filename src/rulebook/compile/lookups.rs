@@ -188,6 +188,7 @@ impl Compiler<'_> {
     fn find_row(&mut self, rows: Expr, table: TableId, key: &Formula, span: Span) -> Expr {
         let has_own_rows = self.game.tables.tables[table].list.is_some();
         let key = self.value(key, has_own_rows.then_some(Type::Row(table)));
+        let key = self.converted(key, Type::Number);
         if rows.constant().is_some() && key.ty == Type::Row(table) {
             return self.expr(key.op, key.ty, span);
         }

@@ -70,6 +70,15 @@ impl Compiler<'_> {
             Resolved::Value(rows @ Expr { ty: Type::Rows(table), .. }) => {
                 return (Collection::Rows(rows), Type::Row(table));
             }
+            Resolved::Value(roll @ Expr { ty: Type::Dice, .. }) if self.may_throw => {
+                return (Collection::One(self.converted(roll, Type::Number)), Type::Number);
+            }
+            Resolved::Value(Expr { ty: Type::Dice, .. }) => {
+                let problem = Code::WrongType
+                    .says("a loop goes over a roll only inside `chance` or `average`")
+                    .at(self.place(span));
+                return (Collection::Rows(self.fail(problem, span)), Type::Unknown);
+            }
             Resolved::Value(unknown @ Expr { ty: Type::Unknown, .. }) => {
                 return (Collection::Rows(unknown), Type::Unknown);
             }

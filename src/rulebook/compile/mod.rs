@@ -6,6 +6,7 @@ mod link;
 mod lookups;
 mod loops;
 mod names;
+mod odds;
 mod operators;
 mod price_list;
 mod probe;
@@ -79,6 +80,8 @@ pub(super) struct Compiler<'a> {
     pub references: Vec<Reference>,
     /// The nodes made so far, with those of a short loop counted once for each turn.
     size: Cell<usize>,
+    /// Whether the formula stands inside `chance` or `average`, where a roll may stand for its total.
+    may_throw: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -114,12 +117,14 @@ impl<'a> Compiler<'a> {
             own: None,
             references: Vec::new(),
             size: Cell::new(0),
+            may_throw: false,
         }
     }
 
     /// Compiles a formula that must have this type.
     pub fn checked(&mut self, formula: &Formula, wanted: Type) -> Expr {
         let expr = self.value(formula, Some(wanted));
+        let expr = self.converted(expr, wanted);
         self.require(&expr, wanted);
         expr
     }
@@ -174,7 +179,7 @@ impl<'a> Compiler<'a> {
             self.problems.push(match (ty, wanted.in_formulas()) {
                 (Type::Flag, Type::Number) => problem.help("write `if … then 1 else 0` to count it"),
                 (Type::Number, Type::Flag) => problem.help("compare it with something, as in `> 0`"),
-                (Type::Dice, Type::Number) => problem.help("`average(…)` gives the mean of a roll"),
+                (Type::Dice, Type::Number) => problem.help("`average(…)` gives the mean of a roll, and `chance(… >= …)` how often it reaches a number"),
                 (Type::Row(_), Type::Number) => problem.help("read one of its columns, as in `size.cost`"),
                 (_, Type::Text) => {
                     problem.help("anything becomes text inside quotes and braces, as in \"{value}\"")

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::names::{Resolved, Use};
 use crate::diagnostic::Code;
-use crate::rulebook::{Expr, Fold, Items, Op, Type};
+use crate::rulebook::{Builtin, Expr, Fold, Items, Op, Type};
 use crate::source::Span;
 use crate::syntax::formula::{Formula, Shape, TextPiece};
 use crate::value::{Arithmetic, Comparison, Number, Value};
@@ -23,12 +23,15 @@ impl Compiler<'_> {
             Shape::Text(pieces) => return self.text(formula, pieces, wanted),
             Shape::Literal(value) => match self.row(self.place(span).text(), span, wanted) {
                 Some(row) => return row,
-                None => {
-                    (Op::Constant(*value), if value.as_dice().is_some() { Type::Dice } else { Type::Number })
-                }
+                None => (Op::Constant(*value), if value.is_roll() { Type::Dice } else { Type::Number }),
             },
             Shape::Sum(terms) => self.sum(terms),
-            Shape::Arithmetic(operator, left, right) => self.arithmetic(*operator, left, right),
+            Shape::Arithmetic(operator, left, right) => self.arithmetic(*operator, left, right, span),
+            Shape::Scaled(roll, factor) => {
+                let roll = self.value(roll, None);
+                self.require(&roll, Type::Dice);
+                (Op::Builtin(Builtin::TotalTimes, vec![roll, self.checked(factor, Type::Number)]), Type::Dice)
+            }
             Shape::Compare(comparison, left, right) => {
                 (Op::Compare(*comparison, self.compared(*comparison, left, right)), Type::Flag)
             }
@@ -83,6 +86,10 @@ impl Compiler<'_> {
                 .iter_mut()
                 .for_each(|expr| *expr = self.as_written(expr, plain).unwrap_or_else(|| expr.clone()));
         }
+        if [Type::Dice, Type::Number].iter().all(|&ty| exprs.iter().any(|expr| expr.ty == ty)) {
+            let both = if self.may_throw && wanted != Some(Type::Dice) { Type::Number } else { Type::Dice };
+            exprs = exprs.into_iter().map(|expr| self.converted(expr, both)).collect();
+        }
         let ty = Type::shared_by(exprs.iter().skip(lead).chain(&exprs));
         exprs.iter().for_each(|expr| self.require(expr, ty));
         exprs
@@ -112,7 +119,7 @@ impl Compiler<'_> {
 
     fn compared(&mut self, comparison: Comparison, left: &Formula, right: &Formula) -> Box<[Expr; 2]> {
         let known = self.problems.len();
-        let both = self.both_alike(left, right, None);
+        let both = self.both_alike(left, right, None).map(|side| self.converted(side, Type::Number));
         // Rows are in the order of their table, so `size >= Large` has a meaning.
         if comparison.is_about_order() && !matches!(both[0].ty, Type::Row(_)) && self.problems.len() == known
         {
@@ -137,7 +144,7 @@ impl Compiler<'_> {
         let mut term = |(subtracted, formula): &(bool, Formula)| {
             let expr = self.value(formula, None);
             let ty = expr.ty;
-            if ty == Type::Dice && !subtracted || ty == Type::Unknown {
+            if ty == Type::Dice || ty == Type::Unknown {
                 result = ty;
             } else {
                 self.require(&expr, Type::Number);
@@ -148,21 +155,29 @@ impl Compiler<'_> {
         (Op::Sum(terms), result)
     }
 
-    fn arithmetic(&mut self, operator: Arithmetic, left: &Formula, right: &Formula) -> (Op, Type) {
-        let mut result = Type::Number;
-        let operands = [left, right].map(|formula| {
-            let expr = self.value(formula, None);
-            let ty = expr.ty;
-            if ty == Type::Dice && operator == Arithmetic::Multiply && result != Type::Dice
-                || ty == Type::Unknown
-            {
-                result = ty;
-            } else {
-                self.require(&expr, Type::Number);
+    /// A number times a roll is that many of the roll. In any other product or quotient, a roll must be thrown.
+    fn arithmetic(
+        &mut self,
+        operator: Arithmetic,
+        left: &Formula,
+        right: &Formula,
+        span: Span,
+    ) -> (Op, Type) {
+        let mut operands = [left, right].map(|formula| self.value(formula, None));
+        let ty = match (operands[0].ty, operator, operands[1].ty) {
+            (Type::Unknown, ..) | (.., Type::Unknown) => Type::Unknown,
+            (Type::Number, Arithmetic::Multiply, Type::Dice) => Type::Dice,
+            (Type::Dice, Arithmetic::Multiply, Type::Number) => {
+                self.problems.push(self.unclear_product(&operands[0], &operands[1], span));
+                Type::Unknown
             }
-            expr
-        });
-        (Op::Arithmetic(operator, Box::new(operands)), result)
+            _ => {
+                operands = operands.map(|operand| self.converted(operand, Type::Number));
+                operands.iter().for_each(|operand| self.require(operand, Type::Number));
+                Type::Number
+            }
+        };
+        (Op::Arithmetic(operator, Box::new(operands)), ty)
     }
 
     fn text(&mut self, formula: &Formula, pieces: &[TextPiece], wanted: Option<Type>) -> Expr {

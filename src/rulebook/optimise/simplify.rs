@@ -43,10 +43,6 @@ pub fn simplify(game: &Game, expr: &mut Expr) {
         }
         Op::Arithmetic(operator, operands) => match (given(&operands[0]), given(&operands[1])) {
             (Some(a), Some(b)) => a.calculate(*operator, b).ok().map(Op::Constant),
-            (Some(Value::ONE), None) if *operator == Arithmetic::Multiply && expr.ty == Type::Number => {
-                expr.op = Op::Sum(vec![(false, operands[1].clone())]);
-                return simplify(game, expr);
-            }
             _ => None,
         },
         Op::Compare(comparison, operands) => {

@@ -14,7 +14,7 @@ pub(super) use written::WrittenRows;
 use super::{CellId, ColumnId, Expr, FormulaId, IdRange, ListId, Node, RowId, TableId, TextId, Type};
 use crate::diagnostic::Problem;
 use crate::source::{NameMap, Place, normal_name};
-use crate::value::{Figure, Number, Value};
+use crate::value::{Figure, Notation, Number, Value};
 use index_vec::IndexVec;
 use ranges::Ranges;
 use rustc_hash::FxHashMap;
@@ -33,6 +33,8 @@ pub struct Tables {
     pub cell_places: IndexVec<CellId, Option<Place>>,
     pub texts: IndexVec<TextId, String>,
     pub formulas: IndexVec<FormulaId, CellFormula>,
+    /// How the game writes its exact numbers.
+    pub notation: Notation,
 }
 
 #[derive(Debug)]
@@ -158,9 +160,16 @@ impl Tables {
     /// A value as users see it, unless it is absent or only an evaluation knows it.
     pub fn figure(&self, value: Value) -> Option<Figure> {
         let name = |&row: &RowId| &*self.rows[row].name;
-        (value.as_number().map(Figure::Number))
+        let notation = match value.as_number() {
+            Some(_) => self.notation,
+            None if value.is_chance() => Notation::Chance,
+            None => Notation::Mean,
+        };
+        (value.as_whole().map(|whole| Figure::Number(whole.into())))
+            .or_else(|| value.as_real().map(|real| notation.figure(real)))
             .or_else(|| value.as_flag().map(Figure::Flag))
             .or_else(|| value.as_dice().map(Figure::Dice))
+            .or_else(|| value.as_roll().map(Figure::Roll))
             .or_else(|| value.as_row().map(|row| Figure::Text(name(&row).to_owned())))
             .or_else(|| value.as_game_text().map(|text| Figure::Text(self.texts[text].clone())))
             .or_else(|| {

@@ -5,7 +5,8 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::Type;
 use crate::source::Place;
 use crate::syntax::formula::Name;
-use crate::value::{Dice, Number, Value, parse_flag};
+use crate::syntax::unreadable_roll;
+use crate::value::{Number, Roll, Value, parse_flag};
 
 /// A built-in type, or the rows of a table.
 pub fn resolve_type(tables: &Tables, name: &Name, place: Place, problems: &mut Vec<Problem>) -> Type {
@@ -46,7 +47,7 @@ impl Tables {
             (Type::Integer, _) => text.parse::<Number>().ok().and_then(Number::whole).map(Value::whole),
             (Type::Number, _) => text.parse::<Number>().ok().map(Value::from),
             (Type::Flag, _) => parse_flag(text).map(Value::flag),
-            (Type::Dice, _) => Dice::parse(text).map(Value::from),
+            (Type::Dice, _) => text.parse::<Roll>().ok().map(Value::from),
             (Type::Row(table), _) => self.find(table, text).map(Value::from),
             _ => Some(Value::FAILED),
         }
@@ -65,7 +66,7 @@ impl Tables {
             _ if text.is_empty() => Code::Missing.says("a value is missing after the colon").at(place),
             (Type::Row(table), _) => self.unknown_row(table, text, place),
             (Type::Flag, _) => bad("yes or no").help("write `yes` or `no`"),
-            (Type::Dice, _) => bad("a roll").help("write dice as in `d8` or `2d6+1`"),
+            (Type::Dice, _) if let Err(why) = text.parse::<Roll>() => unreadable_roll(text, why).at(place),
             (_, Ok(_)) => bad("a whole number").help("only whole numbers are allowed here"),
             (_, Err(why)) => bad("a number").help(why.to_string()),
         }

@@ -101,7 +101,7 @@ fn reason(reason: &Reason) -> Value {
             (Basis::Problem(_), _) => String::new(),
             (_, value) => value.as_ref().map_or(absent.to_owned(), ToString::to_string),
         },
-        "numeric": matches!(reason.value, Some(Figure::Number(_) | Figure::Dice(_))),
+        "numeric": reason.value.as_ref().is_some_and(Figure::is_numeric),
         "wording": matches!(reason.value, Some(Figure::Text(_))) && reason.working.is_some(),
         "basis": basis,
         "ancestor": if let Basis::Script(ancestor) = &reason.basis { ancestor.as_deref() } else { None },

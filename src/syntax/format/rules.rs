@@ -45,6 +45,9 @@ impl Tokens<'_> {
             (R::close_round | R::close_square, _) => self.glue().push(text, Role::Closes),
             (R::comma | R::colon, _) => self.glue().push(text, Role::Word),
             (R::plus | R::minus, R::signed) => self.push(text, Role::Word).glue(),
+            (R::multiplier, _) if self.last_role() == Some(Role::Closes) => {
+                self.glue().push(text, Role::Word)
+            }
             (R::dot, _) => self.glue().push(text, Role::Word).glue(),
             (R::divide, _) if self.is_between_digits(text) => self.glue().push(text, Role::Word).glue(),
             (R::text, _) => self.push(text, Role::Word),
