@@ -1,5 +1,5 @@
 title: Fifth Edition Monsters
-about: A monster's hit points, saves and skills follow from its size, challenge and abilities.
+about: A monster's stat block and its odds in a fight follow from its size, challenge and abilities.
 credit: >-
   This work includes material taken from the System Reference Document 5.1 (“SRD 5.1”) by
   Wizards of the Coast LLC and available at

@@ -107,7 +107,11 @@ impl Roll {
     }
 
     /// The roll with only the highest or lowest `count` of its dice, or all of them if it has no more.
+    /// With none kept, any roll is its flat amount.
     pub fn keeping(&self, end: Keep, count: i64) -> Made {
+        if count == 0 && !matches!(self.terms[..], [Term { pool, .. }] if pool.reading == Reading::Sum) {
+            return Self::flat(self.bonus);
+        }
         if self.terms.len() > 1 {
             return Err(RollError::KeepsUnlikeDice);
         }

@@ -73,3 +73,63 @@ fn the_credit_goes_wherever_the_game_does() {
         assert!(sandbox.run(&["show", "--format", format]).ends_with(0).stdout.contains(CREDIT), "{format}");
     }
 }
+
+#[test]
+fn an_attack_adds_its_ability_unless_its_damage_has_a_flat_amount() {
+    let attacks = [
+        ("damage: 2d6+1d4", "to hit: 6, damage roll: 2d6+1d4+3"),
+        ("damage: 1d8, kind: Ranged", "to hit: 2, damage roll: 1d8-1"),
+        ("damage: 1d8, kind: Ranged Spell, ability: Strength", "to hit: 6, damage roll: 1d8"),
+        ("damage: 2d6+5, to hit: 9", "to hit: 9, damage roll: 2d6+5"),
+        ("damage: 1", "damage roll: 1"),
+        ("damage: 1d6, damage bonus: 0", "damage roll: 1d6"),
+        ("description: Grapples", "to hit: 6"),
+    ];
+    for (attack, expected) in attacks {
+        let base = "challenge: 5, hit dice: 1, abilities { strength: 16, dexterity: 8 }";
+        check(&format!("{base}, attack \"Hit\" {{ {attack}, expect {{ {expected} }} }}")).ends_with(0);
+    }
+}
+
+/// The average damage, hit chance and critical chance of an attack at +5.
+fn odds(attack: &str, target: &str, inputs: &[&str]) -> [String; 3] {
+    let script = format!(
+        "use srd-5e\narchetype \"M\" {{ challenge: 1, hit dice: 1 }}\n\
+         creature \"A\" extends \"M\" {{ attack \"Hit\" {{ to hit: 5, {attack} }} }}\n\
+         creature \"B\" extends \"M\" {{ {target} }}"
+    );
+    let mut arguments = vec!["versus", "--attacker", "A", "--target", "B", "--format", "json"];
+    arguments.extend(inputs.iter().flat_map(|input| ["--with", input]));
+    let result = Sandbox::with(&[("a.creature", &script)]).run(&arguments).ends_with(0).json();
+    ["average_damage", "hit_chance", "critical_chance"]
+        .map(|stat| result["attack"][0][stat].to_string().replace('"', ""))
+}
+
+#[test]
+fn a_natural_1_misses_and_a_natural_20_rolls_the_dice_twice() {
+    // Half of the throws do 12-1/2, and one in twenty does 22.
+    assert_eq!(odds("damage: 2d6+1d4+3", "armor class: 15", &[]), ["147/20", "11/20", "1/20"]);
+    assert_eq!(odds("damage: 1", "armor class: 2", &[]), ["19/20", "19/20", "1/20"]);
+    assert_eq!(odds("damage: 1d6", "armor class: 30", &[]), ["7/20", "1/20", "1/20"]);
+    assert_eq!(odds("reach: 5", "abilities { dexterity: 14 }", &[]), ["0", "7/10", "1/20"]);
+}
+
+#[test]
+fn advantage_and_disadvantage_cancel() {
+    let with = |inputs: &[&str]| odds("damage: 1", "armor class: 15", inputs);
+    assert_eq!(with(&["advantage=yes"]), ["319/400", "319/400", "39/400"]);
+    assert_eq!(with(&["disadvantage=yes"]), ["121/400", "121/400", "1/400"]);
+    assert_eq!(with(&["advantage=yes", "disadvantage=yes"]), with(&[]));
+}
+
+#[test]
+fn each_type_of_damage_meets_its_own_defense() {
+    let attack = "damage: 5, type: Cold, plus: Fire { damage: 15 }";
+    let damage = |defenses: &str| odds(attack, &format!("armor class: 30, {defenses}"), &[])[0].clone();
+    assert_eq!(damage("immunity: Acid"), "1");
+    assert_eq!(damage("immunity: Fire"), "1/4");
+    assert_eq!(damage("resistance: Cold"), "17/20");
+    assert_eq!(damage("resistance: Cold, vulnerability: Cold"), "19/20");
+    // A critical hit of 2d4-7 does 1 in one throw of sixteen, and never heals.
+    assert_eq!(odds("damage: 1d4-7", "armor class: 30, immunity: Fire", &[])[0], "1/320");
+}

@@ -1,0 +1,13 @@
+- Acid
+- Bludgeoning
+- Cold
+- Fire
+- Force
+- Lightning
+- Necrotic
+- Piercing
+- Poison
+- Psychic
+- Radiant
+- Slashing
+- Thunder

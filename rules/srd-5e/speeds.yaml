@@ -1,0 +1,5 @@
+- Walk
+- Burrow
+- Climb
+- Fly
+- Swim
