@@ -28,6 +28,8 @@ pub const GAME_VALUES: usize = 1_000_000;
 pub const DEFINITION_CHAIN: usize = 5_000;
 pub const OVERLAYS: usize = 64;
 pub const ANCESTORS: usize = 256;
+/// Those that one creature names, however indirectly.
+pub const NAMED_CREATURES: usize = 10_000;
 /// Loop turns, function calls, values of parts and bytes of text, for one creature.
 pub const EVALUATION_STEPS: usize = 5_000_000;
 /// One request to the workbench.

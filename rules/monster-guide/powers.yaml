@@ -1,5 +1,5 @@
 # The book does not say what the powers do. A description appears in every stat block with the power:
-#   Flight: { rank: 1, description: "Flies at its Speed, and can hover." }
+#   Flight: { rank: 1, description: "Flies up to {10 * slot} yards high." }
 Improved Stats:          { rank: 1, rolled: no }
 Flight:                  { rank: 1 }
 Detect Magic:            { rank: 1 }

@@ -1,5 +1,5 @@
 # The book gives these numbers on each type's own page. Fill them in like this:
-#   Demon: { template: Outsider, base speed: 4, inherent: { armor: 1 } }
+#   Demon: { template: Outsider, base speed: 4, inherent: { armor: 1 }, powers: [Fireball] }
 # Types of Spirit may join them, with `template: Spirit`.
 Angel:       { template: Outsider, base speed: 0 }
 Abomination: { template: Outsider, base speed: 0 }

@@ -43,8 +43,13 @@ impl Usage {
         evaluator.stat_block(ROOT);
         for step in &evaluator.tracer.steps {
             let picked = step.value.as_row().map(Use::Picked);
+            if let (Event::Slot(..), Some(rows)) =
+                (step.event, evaluator.rows_of(step.value).filter(|_| step.value.as_list().is_none()))
+            {
+                self.0.extend(rows.iter().copied().map(Use::Picked));
+            }
             let used = match step.event {
-                Event::Slot(..) => picked,
+                Event::Slot(..) | Event::Inherited(..) => picked,
                 Event::Cell(cell) => {
                     self.0.insert(Use::Read(cell));
                     picked

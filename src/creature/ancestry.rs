@@ -2,11 +2,13 @@
 
 use super::bestiary::ScriptSet;
 use super::bind::Binder;
-use super::block::Block;
+use super::block::{Block, Written};
+use super::grants::granting_cells;
 use super::inherit::merge_parts;
 use crate::diagnostic::{Code, Problem, closest, quote};
 use crate::limits;
-use crate::rulebook::{CREATURE, Game};
+use crate::rulebook::{CREATURE, CellId, Game, Type};
+use crate::source::{Place, Span};
 use crate::syntax::script::Entry;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -21,6 +23,8 @@ pub struct Ancestry<'s> {
     pub game: &'s Game,
     script_set: &'s ScriptSet,
     pub beginning: Vec<Block<'s>>,
+    /// For each cell whose parts a creature can be granted, a block that holds them.
+    granted: FxHashMap<CellId, Block<'s>>,
     pub ancestors: Vec<Ancestor<'s>>,
     /// One that is still being bound has no index.
     indices: FxHashMap<Address, Option<usize>>,
@@ -45,7 +49,27 @@ impl<'s> Ancestry<'s> {
             beginning.push(block);
             merge_parts(game, &beginning.iter().collect::<Vec<_>>(), &mut binder.problems);
         }
+        binder.is_starting = false;
+        let mut granted = FxHashMap::default();
+        for (scope, grant) in
+            game.scopes.iter_enumerated().flat_map(|(id, it)| it.grants.iter().map(move |grant| (id, grant)))
+        {
+            let offset = game.tables.tables[grant.table].columns[grant.column].offset;
+            let cells =
+                game.tables.rows_of(grant.table).iter().map(|&row| game.tables.rows[row].first_cell + offset);
+            // Every cell is bound here, so that its mistakes are the game's and not each creature's.
+            for cell in cells.filter(|cell| game.tables.entries.contains_key(cell)) {
+                if binder.problems.len() < limits::PROBLEMS_PRINTED
+                    && binder.granted <= limits::CREATURE_ENTRIES
+                {
+                    binder.granted = 0;
+                    let block = binder.bind_cell(scope, cell);
+                    granted.extend((scope == CREATURE).then_some((cell, block)));
+                }
+            }
+        }
         let ancestry = Self {
+            granted,
             game,
             script_set,
             beginning,
@@ -75,7 +99,11 @@ impl<'s> Ancestry<'s> {
         stacker::maybe_grow(1 << 18, 1 << 22, || self.prepare_parents(address));
         let (block, line, mut problems) = self.bind(address);
         if problems.is_empty() && self.is_sound(&line) {
-            merge_parts(self.game, &self.blocks(&line).chain([&block]).collect::<Vec<_>>(), &mut problems);
+            merge_parts(
+                self.game,
+                &[self.inherited(&line, &block, &[]), vec![&block]].concat(),
+                &mut problems,
+            );
         }
         self.path.pop();
         self.indices.insert(address, Some(self.ancestors.len()));
@@ -93,6 +121,9 @@ impl<'s> Ancestry<'s> {
         if binder.problems.is_empty() {
             block.given.reserve(declared.entry.size());
             binder.fill(&mut block, declared.entry.entries());
+            if self.game.has_links {
+                self.find_named(script, &mut block, &mut binder.problems);
+            }
         }
         let mut line = Line::new();
         for (count, parent) in declared.parents().enumerate() {
@@ -122,8 +153,44 @@ impl<'s> Ancestry<'s> {
         (block, line, binder.problems)
     }
 
-    pub fn blocks(&self, line: &[usize]) -> impl Iterator<Item = &Block<'s>> {
-        self.beginning.iter().chain(line.iter().map(|&ancestor| &self.ancestors[ancestor].block))
+    /// The blocks that apply before a creature's own: what all start with, what its rows grant, and its ancestors.
+    pub fn inherited(&self, line: &[usize], own: &Block, overrides: &[Block]) -> Vec<&Block<'s>> {
+        let ancestors = line.iter().map(|&ancestor| &self.ancestors[ancestor].block);
+        let given = |slot| {
+            let latest = overrides.iter().rev().find_map(|layer| layer.get(slot)).or_else(|| own.get(slot));
+            let inherited =
+                || self.beginning.iter().chain(ancestors.clone()).rev().find_map(|layer| layer.get(slot));
+            latest.or_else(inherited).map(|given| &given.value)
+        };
+        let granted =
+            granting_cells(self.game, CREATURE, given).into_iter().filter_map(|cell| self.granted.get(&cell));
+        self.beginning.iter().chain(granted).chain(ancestors).collect()
+    }
+
+    /// Finds each creature that a block or its parts name.
+    fn find_named(&self, script: usize, block: &mut Block<'s>, problems: &mut Vec<Problem>) {
+        for given in &mut block.given {
+            if let Written::Name(name) = &given.value
+                && self.game.definition_at(block.scope, given.slot).ty == Type::Instance(CREATURE)
+            {
+                let written = block.source.slice(given.span);
+                let span = written
+                    .rfind(&**name)
+                    .map_or(given.span, |at| Span::of(&written[at..at + name.len()], block.source.text()));
+                let place = Place::new(block.source, span);
+                match self.locate_name(script, name, &place) {
+                    Ok((script, index)) if self.script_set.scripts[script].declared(index).is_archetype => {
+                        let problem = Code::WrongType
+                            .says(format!("{} is an archetype, which has no stats", quote(name)));
+                        problems.push(problem.at(place).help("name a creature that extends it"));
+                    }
+                    Ok(address) => given.value = Written::Creature(address),
+                    Err(problem) if problems.len() < limits::PROBLEMS_KEPT => problems.push(problem),
+                    Err(_) => return,
+                }
+            }
+        }
+        block.parts.iter_mut().for_each(|part| self.find_named(script, part, problems));
     }
 
     fn is_sound(&self, line: &[usize]) -> bool {
@@ -149,14 +216,24 @@ impl<'s> Ancestry<'s> {
         })
     }
 
-    /// The declaration that a name after `extends` means: one in the same file, or else in an imported one.
     fn locate(&self, script: usize, parent: Entry) -> Result<Address, Problem> {
         let (name, scripts) = (parent.value(), &self.script_set.scripts);
-        let find = |script: usize| Some((script, scripts[script].find(&name).next()?));
+        // Most parents are in the same file, and need no place.
+        let in_file = scripts[script].find(&name).next();
+        in_file.map_or_else(
+            || self.locate_name(script, &name, &parent.place(parent.value_span())),
+            |index| Ok((script, index)),
+        )
+    }
+
+    /// The declaration that a name means: one in the same file, or else in an imported one.
+    fn locate_name(&self, script: usize, name: &str, place: &Place) -> Result<Address, Problem> {
+        let scripts = &self.script_set.scripts;
+        let find = |script: usize| Some((script, scripts[script].find(name).next()?));
         if let Some(address) = find(script) {
             return Ok(address);
         }
-        let place = || parent.place(parent.value_span());
+        let place = || place.clone();
         let declared_at = |(script, index): Address| scripts[script].declared(index).place();
         let mut imported = self.script_set.imports[script].iter().filter_map(|&script| find(script));
         match (imported.next(), imported.next()) {
@@ -164,7 +241,7 @@ impl<'s> Ancestry<'s> {
                 Some(game) if !self.game.builds_on(&game.text) => {
                     let problem = Code::WrongType.says(format!(
                         "{} is written for {}, not for {}",
-                        quote(&name),
+                        quote(name),
                         game.text,
                         self.game.name()
                     ));
@@ -174,7 +251,7 @@ impl<'s> Ancestry<'s> {
             },
             (Some(first), Some(second)) => {
                 let problem =
-                    Code::Duplicate.says(format!("two imported files declare {}", quote(&name))).at(place());
+                    Code::Duplicate.says(format!("two imported files declare {}", quote(name))).at(place());
                 Err(problem
                     .label(declared_at(first), "here")
                     .label(declared_at(second), "and here")
@@ -189,10 +266,10 @@ impl<'s> Ancestry<'s> {
                     .take(300)
                     .collect::<Vec<_>>();
                 let problem = Code::UnknownName
-                    .says(format!("no creature or archetype is called {}", quote(&name)))
+                    .says(format!("no creature or archetype is called {}", quote(name)))
                     .at(place());
-                Err(match closest(&name, names.iter().map(|name| &**name)) {
-                    Some(meant) => problem.suggest(&name, [meant]),
+                Err(match closest(name, names.iter().map(|name| &**name)) {
+                    Some(meant) => problem.suggest(name, [meant]),
                     None => problem.help("declare it in this file, or `import` the file that does"),
                 })
             }

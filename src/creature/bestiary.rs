@@ -1,7 +1,8 @@
 //! The creatures of a run, each ready to be bound on any thread.
 
-use super::ancestry::Ancestry;
+use super::ancestry::{Address, Ancestry};
 use super::bind::bind_inputs;
+use super::named::with_named;
 use super::{Block, Creature, Declared, Script};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
@@ -74,6 +75,7 @@ impl<'s> Bestiary<'s> {
         if choices.creatures.is_empty() {
             bestiary.check_unused_archetypes();
         }
+        bestiary.prepare_for_naming();
         bestiary
     }
 
@@ -111,7 +113,16 @@ impl<'s> Bestiary<'s> {
         let Some((ancestry, overrides)) = self.bound_game(member) else {
             return Err(self.script_set.scripts[script].mistakes(index));
         };
-        let (own, line, mut problems) = ancestry.bind((script, index));
+        let bind = |address| Self::bind(ancestry, overrides, address);
+        if ancestry.game.has_links { with_named((script, index), &bind) } else { bind((script, index)) }
+    }
+
+    fn bind<'b>(
+        ancestry: &'b Ancestry<'s>,
+        overrides: &'b [Block<'s>],
+        address: Address,
+    ) -> Result<Creature<'b>, Vec<Problem>> {
+        let (own, line, mut problems) = ancestry.bind(address);
         let inherited = line
             .iter()
             .flat_map(|&ancestor| &ancestry.ancestors[ancestor].problems)
@@ -120,8 +131,13 @@ impl<'s> Bestiary<'s> {
             problem.clone().met_for(own.place(own.head), format!("inherited by {}", own.name))
         }));
         if problems.is_empty() {
-            let creature =
-                Creature::new(ancestry.game, ancestry.blocks(&line).collect(), own, overrides, &mut problems);
+            let creature = Creature::new(
+                ancestry.game,
+                ancestry.inherited(&line, &own, overrides),
+                own,
+                overrides,
+                &mut problems,
+            );
             problems.extend(creature.missing_inputs());
             if problems.is_empty() {
                 return Ok(creature);
@@ -213,6 +229,17 @@ impl<'s> Bestiary<'s> {
         if let Some(miss) = miss.filter(|_| !was_taken) {
             self.problems.push(miss);
             self.games.fill_with(|| None);
+        }
+    }
+
+    /// Any creature may be named by another, whether or not it was asked for.
+    fn prepare_for_naming(&mut self) {
+        for (ancestry, _) in self.games.iter_mut().flatten().filter(|(ancestry, _)| ancestry.game.has_links) {
+            for (number, script) in self.script_set.scripts.iter().enumerate() {
+                if script.game.as_ref().is_none_or(|game| ancestry.game.builds_on(&game.text)) {
+                    (0..script.len()).for_each(|index| ancestry.prepare_parents((number, index)));
+                }
+            }
         }
     }
 

@@ -3,11 +3,15 @@
 use super::block::{Block, Given, Written};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
-use crate::rulebook::{Definition, DefinitionId, Game, ScopeId, ScriptKey, SlotId, Type};
+use crate::rulebook::{
+    CellId, Definition, DefinitionId, Game, RowId, ScopeId, ScriptKey, SlotId, TableId, Type,
+};
 use crate::source::{Place, Span, same_name, trim_blanks};
-use crate::syntax::Key;
+use crate::syntax::formula::Formula;
 use crate::syntax::script::{Entry, Form};
+use crate::syntax::{Key, split_outside_brackets, unquote};
 use crate::value::Value;
+use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 
 const WORDS_IN_A_KEY: usize = 6;
@@ -17,6 +21,10 @@ pub(super) struct Binder<'g> {
     pub problems: Vec<Problem>,
     /// Whether the entries are those of `every creature`.
     pub is_starting: bool,
+    /// The cells whose parts are being bound, outermost first.
+    pub granting: Vec<CellId>,
+    /// How many parts rows have granted so far.
+    pub granted: usize,
 }
 
 /// Reads `--with` arguments. Each gives a block, or else says why it names no input of this scope.
@@ -56,18 +64,26 @@ pub fn bind_inputs<'s>(
     };
     let span = path.place.span.to(value.place.span);
     let mut block = Block::new(scope, Cow::Borrowed(""), &path.place.source, span);
-    let written =
-        binder.read(input, Cow::Borrowed(&value.text), value.text.starts_with('='), || value.place.clone());
+    let written = binder.read(
+        input,
+        input.slot + position,
+        Cow::Borrowed(&value.text),
+        Formula::starts(&value.text),
+        || value.place.clone(),
+    );
     block.give(Given { slot: input.slot + position, span, value: written });
     Ok(if binder.problems.is_empty() { Ok(block) } else { Err(binder.problems) })
 }
 
 impl<'g> Binder<'g> {
     pub fn new(game: &'g Game) -> Self {
-        Self { game, problems: Vec::new(), is_starting: false }
+        Self { game, problems: Vec::new(), is_starting: false, granting: Vec::new(), granted: 0 }
     }
 
-    pub fn fill<'s>(&mut self, block: &mut Block<'s>, entries: impl Iterator<Item = Entry<'s>>) {
+    pub fn fill<'s>(&mut self, block: &mut Block<'s>, entries: impl Iterator<Item = Entry<'s>>)
+    where
+        'g: 's,
+    {
         let scope = &self.game.scopes[block.scope];
         for entry in entries {
             match scope.script_keys.get(entry.key()) {
@@ -132,8 +148,12 @@ impl<'g> Binder<'g> {
 
     #[inline(always)]
     fn input<'s>(&mut self, block: &mut Block<'s>, input: &Definition, slot: SlotId, entry: Entry<'s>) {
-        let is_usual =
-            entry.is_plain() && entry.form() == Form::Bare && input.ty != Type::Text && !block.has(slot);
+        let is_usual = entry.is_plain()
+            && entry.form() == Form::Bare
+            && !matches!(input.ty, Type::Text | Type::Rows(_) | Type::Instance(_))
+            && !block.has(slot);
+        block.has_plus |=
+            entry.source().text().as_bytes().get(entry.value_span().start as usize) == Some(&b'+');
         match is_usual
             .then(|| self.game.tables.value(input.ty, entry.source().slice(entry.value_span())))
             .flatten()
@@ -159,7 +179,7 @@ impl<'g> Binder<'g> {
         let is_one_value = swallowed.is_none();
         self.problems.extend(swallowed);
         let value = match self.is_plain(entry) && is_one_value {
-            true => self.read(input, entry.value(), entry.form() == Form::Formula, || {
+            true => self.read(input, slot, entry.value(), entry.form() == Form::Formula, || {
                 entry.place(entry.value_span())
             }),
             false => Written::Value(Value::FAILED),
@@ -171,15 +191,30 @@ impl<'g> Binder<'g> {
     pub(super) fn read<'s>(
         &mut self,
         input: &Definition,
+        slot: SlotId,
         text: Cow<'s, str>,
         is_formula: bool,
         place: impl FnOnce() -> Place,
     ) -> Written<'s> {
         let read = match input.ty {
+            // Text is not added to, so there `+=` is only text.
+            Type::Text if !text.starts_with('=') => Ok(Written::Text(text)),
+            _ if is_formula
+                && self.game.scopes[input.scope]
+                    .grants
+                    .iter()
+                    .any(|grant| self.game.definitions[grant.input].slot == slot) =>
+            {
+                let problem =
+                    Code::BadValue.says("a formula cannot choose a row that grants parts").at(place());
+                Err(vec![problem.help("name the row, or the whole list")])
+            }
             _ if is_formula => self
                 .game
-                .compile(input.scope, &place(), Some(input.ty))
+                .compile_entry(input.scope, slot, &place())
                 .map(|expr| Written::Formula(Box::new(expr))),
+            Type::Rows(table) => self.read_list(table, &text, &place()).map(Written::Rows),
+            Type::Instance(_) => Ok(Written::Name(text)),
             Type::Text => Ok(Written::Text(text)),
             kind => self
                 .game
@@ -194,12 +229,50 @@ impl<'g> Binder<'g> {
         })
     }
 
-    fn part<'s>(&mut self, parent: &mut Block<'s>, scope: ScopeId, entry: Entry<'s>) {
+    /// `[A, B]`, or one row with no brackets.
+    fn read_list(&self, table: TableId, text: &str, place: &Place) -> Result<Vec<RowId>, Vec<Problem>> {
+        let inside = match trim_blanks(text).strip_prefix('[') {
+            Some(rest) => rest.strip_suffix(']').ok_or_else(|| {
+                vec![Code::Syntax.says("a list ends with `]`, on the same line").at(place.clone())]
+            })?,
+            None => text,
+        };
+        let (mut rows, mut seen, mut problems) = (Vec::new(), FxHashSet::default(), Vec::new());
+        for item in
+            split_outside_brackets(inside, ",").into_iter().map(trim_blanks).filter(|item| !item.is_empty())
+        {
+            let name = if item.starts_with(['"', '“', '„']) { unquote(item) } else { item.into() };
+            let start =
+                place.span.start as usize + place.text().len().min(Span::of(item, text).start as usize);
+            let at = || {
+                if place.text() == text {
+                    Place::new(&place.source, Span::new(start, start + item.len()))
+                } else {
+                    place.clone()
+                }
+            };
+            match self.game.tables.find(table, &name) {
+                _ if problems.len() >= limits::PROBLEMS_KEPT => break,
+                Some(row) if seen.insert(row) => rows.push(row),
+                Some(_) => {
+                    problems.push(Code::Duplicate.says(format!("{} is listed twice", quote(&name))).at(at()))
+                }
+                None => problems.push(self.game.tables.unknown_row(table, &name, at())),
+            }
+        }
+        if problems.is_empty() { Ok(rows) } else { Err(problems) }
+    }
+
+    fn part<'s>(&mut self, parent: &mut Block<'s>, scope: ScopeId, entry: Entry<'s>)
+    where
+        'g: 's,
+    {
         let known = self.problems.len();
         let mut part = self.part_head(scope, entry);
         self.fill(&mut part, entry.entries());
         if self.problems.len() == known {
             self.report_missing(&part, entry);
+            self.add_granted(&mut part);
         }
         let earlier = self.game.scopes[scope]
             .once
@@ -281,6 +354,9 @@ pub(super) fn with_key_advice(problem: Problem, entry: Entry) -> Problem {
     match entry.form() {
         Form::Absent if entry.key().starts_with(char::is_numeric) && follows_comma => {
             problem.help("a comma ends a value: write 1000 and 0.5 with no comma")
+        }
+        Form::Absent if entry.key().contains("+=") || entry.key().contains("-=") => {
+            problem.help("a colon comes first, as in `key: += 2`")
         }
         Form::Absent if !entry.has_block() && problem.replacement.is_none() => {
             problem.help("write an entry as `key: value`, and quote a value that holds a comma")

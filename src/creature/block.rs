@@ -1,6 +1,7 @@
 //! What one block of a script says, with every name resolved and every value read.
 
-use crate::rulebook::{DefinitionId, Expr, ScopeId, SlotId, StatId};
+use super::ancestry::Address;
+use crate::rulebook::{CellId, DefinitionId, Expr, RowId, ScopeId, SlotId, StatId};
 use crate::source::{Place, Source, Span};
 use crate::value::{Figure, Number, Value};
 use smallvec::SmallVec;
@@ -22,6 +23,10 @@ pub struct Block<'s> {
     pub parts: Vec<Block<'s>>,
     /// Whether every creature starts with it.
     pub is_starting: bool,
+    /// The cell that lists it, if a row grants it.
+    pub granted_by: Option<CellId>,
+    /// Whether a number in it is written with a plus sign.
+    pub has_plus: bool,
     /// A bit for each slot in `given`: the first 64, and the rest.
     filled: (u64, Vec<u64>),
     remarks: Option<Box<Remarks<'s>>>,
@@ -38,7 +43,11 @@ pub struct Given<'s> {
 pub enum Written<'s> {
     Value(Value),
     Text(Cow<'s, str>),
+    Rows(Vec<RowId>),
     Formula(Box<Expr>),
+    /// The label of one of the creature's parts, or the name of a creature that is yet to be found.
+    Name(Cow<'s, str>),
+    Creature(Address),
 }
 
 /// The entries that belong to the script language. Most blocks have none.
@@ -93,6 +102,8 @@ impl<'s> Block<'s> {
             groups: SmallVec::new(),
             parts: Vec::new(),
             is_starting: false,
+            granted_by: None,
+            has_plus: false,
             filled: (0, Vec::new()),
             remarks: None,
         }

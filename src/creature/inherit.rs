@@ -1,11 +1,13 @@
 //! A creature with all that it inherits.
 
+use super::ancestry::Address;
 use super::bind::missing_inputs;
 use super::block::{Block, Waiver};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::{Game, ScopeId};
 use crate::source::{Place, name_hash, same_name};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
@@ -21,6 +23,10 @@ pub struct Creature<'b> {
     overrides: &'b [Block<'b>],
     /// The parts that are left: each one's block among the layers, and its place there.
     parts: Vec<(u32, u32)>,
+    /// For each part that took the place of an inherited one, by its address: that one.
+    replaced: FxHashMap<usize, &'b Block<'b>>,
+    /// Every creature that it names, however indirectly. Those hold none of their own.
+    pub named: Vec<(Address, Creature<'b>)>,
 }
 
 impl<'b> Creature<'b> {
@@ -32,13 +38,16 @@ impl<'b> Creature<'b> {
         problems: &mut Vec<Problem>,
     ) -> Self {
         let layers: SmallVec<[&Block; 6]> = inherited.iter().copied().chain([&own]).collect();
-        let parts = merge_parts(game, &layers, problems);
+        let mut replaced = FxHashMap::default();
+        let parts = merge_noting(game, &layers, problems, |new, (layer, index)| {
+            replaced.insert(std::ptr::from_ref(new).addr(), &inherited[layer as usize].parts[index as usize]);
+        });
         let mut waivers = BTreeMap::new();
         for waiver in layers.iter().flat_map(|layer| &layer.remarks().waivers) {
             waivers.insert(waiver.code.clone(), waiver.clone());
         }
         drop(layers);
-        Self { game, inherited, own, waivers, overrides, parts }
+        Self { game, inherited, own, waivers, overrides, parts, replaced, named: Vec::new() }
     }
 
     pub fn place(&self) -> Place {
@@ -49,6 +58,11 @@ impl<'b> Creature<'b> {
         missing_inputs(self.game, &self.own, |slot| {
             self.own.has(slot) || self.layers().any(|layer| layer.has(slot))
         })
+    }
+
+    /// The inherited part whose place one of its parts took.
+    pub fn replaced_by(&self, part: &Block) -> Option<&'b Block<'b>> {
+        self.replaced.get(&std::ptr::from_ref(part).addr()).copied()
     }
 
     pub fn layers(&self) -> impl DoubleEndedIterator<Item = &Block<'b>> {
@@ -67,6 +81,16 @@ impl<'b> Creature<'b> {
 /// Applies each layer's `without`s and parts in turn.
 /// Only the last layer's `without` must match: an ancestor's may find its part gone by another path.
 pub(super) fn merge_parts(game: &Game, layers: &[&Block], problems: &mut Vec<Problem>) -> Vec<(u32, u32)> {
+    merge_noting(game, layers, problems, |_, _| {})
+}
+
+/// The same, with `note` told of each part that replaces another, and where that other is.
+fn merge_noting(
+    game: &Game,
+    layers: &[&Block],
+    problems: &mut Vec<Problem>,
+    mut note: impl FnMut(&Block, (u32, u32)),
+) -> Vec<(u32, u32)> {
     let part_at = |(layer, index): (u32, u32)| &layers[layer as usize].parts[index as usize];
     let identity =
         |scope: ScopeId, name: &str| (scope, if game.scopes[scope].once { 0 } else { name_hash(name) });
@@ -120,11 +144,17 @@ pub(super) fn merge_parts(game: &Game, layers: &[&Block], problems: &mut Vec<Pro
         }
         for (position, part) in layer.parts.iter().enumerate() {
             let new = (depth as u32, position as u32);
-            let mut matches =
-                if inherited.is_empty() { SmallVec::new() } else { named(part.scope, &part.name) };
+            let mut matches = if inherited.is_empty() || game.scopes[part.scope].stacks {
+                SmallVec::new()
+            } else {
+                named(part.scope, &part.name)
+            };
             matches.retain(|position| !gone[*position]);
             match matches[..] {
-                [only] if parts[only] == inherited[only] => parts[only] = new,
+                [only] if parts[only] == inherited[only] => {
+                    note(part, inherited[only]);
+                    parts[only] = new;
+                }
                 [] | [_] => parts.push(new),
                 [first, second, ..] => {
                     let problem = Code::Duplicate.says(format!(

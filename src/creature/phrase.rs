@@ -21,6 +21,7 @@ impl Binder<'_> {
         let declared = &self.game.scopes[scope];
         let mut part = Block::new(scope, Cow::Borrowed(""), entry.source(), entry.head());
         (part.is_starting, part.whole) = (self.is_starting, entry.span());
+        part.granted_by = self.granting.last().copied();
         let has_value = !entry.value_span().range().is_empty();
         let mut name = entry.labels().next().map(Entry::value);
         match (&declared.phrase[..], entry.form()) {
@@ -35,7 +36,8 @@ impl Binder<'_> {
             ([], _) if name.is_none() => name = Some(entry.value()),
             ([only], _) => {
                 let input = &self.game.definitions[*only];
-                let value = self.read(input, entry.value(), false, || entry.place(entry.value_span()));
+                let value =
+                    self.read(input, input.slot, entry.value(), false, || entry.place(entry.value_span()));
                 part.give(Given { slot: input.slot, span: entry.value_span(), value });
             }
             _ => self.read_phrase(&mut part, entry),
@@ -69,8 +71,8 @@ impl Binder<'_> {
                     .map(|row| &self.game.tables.rows[row].name)
                     .filter(|name| *name != written)
                     .map_or(Cow::Borrowed(written), |name| name.clone().into()),
-                Written::Text(text) => text.clone(),
-                Written::Formula(_) => Cow::Borrowed(written),
+                Written::Text(text) | Written::Name(text) => text.clone(),
+                Written::Formula(_) | Written::Rows(_) | Written::Creature(_) => Cow::Borrowed(written),
             }
         });
         let first = words.next()?;
@@ -121,7 +123,7 @@ impl Binder<'_> {
         let text = |taken: usize| entry.source().slice(run(taken));
         let tables = &self.game.tables;
         let taken = match input.ty {
-            Type::Text => words.len(),
+            Type::Text | Type::Instance(_) => words.len(),
             Type::Row(table) => (2..=words.len().min(tables.most_words(table)))
                 .rev()
                 .find(|&taken| tables.find(table, text(taken)).is_some())
@@ -129,6 +131,6 @@ impl Binder<'_> {
             Type::Number if words.len() > 1 && text(2).parse::<Number>().is_ok() => 2,
             _ => 1,
         };
-        (taken, self.read(input, Cow::Borrowed(text(taken)), false, || entry.place(run(taken))))
+        (taken, self.read(input, input.slot, Cow::Borrowed(text(taken)), false, || entry.place(run(taken))))
     }
 }

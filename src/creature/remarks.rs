@@ -76,6 +76,9 @@ impl Binder<'_> {
                 .help("write the value itself"));
         }
         let tables = &self.game.tables;
+        if let Type::Rows(_) = kind {
+            return Ok(Figure::Text(text.trim_matches(['[', ']']).to_owned()));
+        }
         let is_by_name = matches!(kind, Type::Row(table) if tables.tables[table].list.is_none());
         let value = if is_by_name {
             None

@@ -60,6 +60,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         match (property, value.as_instance().map(|instance| self.instances[instance].block)) {
             _ if value.is_absent() => self.lacking(value, owner),
             (Property::Name, Some(block)) => self.keep_text(Cow::Borrowed(&block.name)),
+            (Property::Granted, Some(block)) => Value::flag(block.granted_by.is_some()),
             (Property::Starting, Some(block)) => Value::flag(block.is_starting),
             _ => self
                 .text(value)

@@ -6,10 +6,11 @@ use super::findings::Finding;
 use super::instance::{Instance, InstanceId};
 use super::loops::Earlier;
 use super::odds::Odds;
+use super::parts::PartCache;
 use super::slots::Active;
 use crate::diagnostic::Code;
 use crate::limits;
-use crate::rulebook::{Expr, Game, Optimised};
+use crate::rulebook::{Expr, Game, Optimised, RowId, SlotId};
 use crate::source::Place;
 use crate::value::{Figure, Tag, Value};
 use index_vec::IndexVec;
@@ -50,6 +51,11 @@ pub struct Evaluator<'a, T> {
     pub(super) failed_since_loop: Option<Vec<(usize, Value)>>,
     /// There is none until a formula asks for odds.
     pub(super) odds: Option<Box<Odds<'a>>>,
+    /// The lists of rows from scripts and formulas.
+    pub(super) lists: Vec<Cow<'a, [RowId]>>,
+    pub(super) part_cache: Option<Box<PartCache>>,
+    /// What a slot would hold by its entries before the one at each depth.
+    pub(super) inherited: FxHashMap<(InstanceId, SlotId, usize), Value>,
     pub(super) steps_left: isize,
 }
 
@@ -86,6 +92,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             active: SmallVec::new(),
             failed_since_loop: None,
             odds: None,
+            lists: Vec::new(),
+            part_cache: None,
+            inherited: FxHashMap::default(),
             steps_left: limits::EVALUATION_STEPS as isize,
         }
     }
@@ -98,7 +107,11 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 
     /// A value as users see it. One that is absent has no figure.
     pub fn figure(&self, value: Value) -> Option<Figure> {
-        self.game.tables.figure(value).or_else(|| self.text(value).map(|text| Figure::Text(text.to_owned())))
+        self.game
+            .tables
+            .figure(value)
+            .or_else(|| self.text(value).map(|text| Figure::Text(text.to_owned())))
+            .or_else(|| Some(Figure::Text(self.game.tables.names_of(self.rows_of(value)?))))
     }
 
     /// The words of a text, or the name of a row or instance.

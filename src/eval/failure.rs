@@ -3,10 +3,10 @@
 
 use super::findings::Finding;
 use super::slots::Active;
-use super::{Evaluator, InstanceId, Tracer};
+use super::{Evaluator, InstanceId, ROOT, Tracer};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
-use crate::rulebook::{CREATURE, CheckId, Expr};
+use crate::rulebook::{CheckId, Expr, Op};
 use crate::value::{ArithmeticError, Tag, Value};
 use smallvec::SmallVec;
 
@@ -170,7 +170,8 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Cause::Unmet(key) if let Some(key) = self.figure(*key) => {
                 cannot(format!("{written} finds no row called {key}")).help("add the row, or say what then happens with `otherwise`")
             }
-            Cause::Unmet(_) => cannot(format!("{written} is not given, and is not taken as 0"))
+            Cause::Unmet(_) if matches!(expr.op, Op::Inherited(_)) => cannot("nothing is inherited here, and the input has no default".to_owned()).help("give it a plain value, here or in an ancestor"),
+Cause::Unmet(_) => cannot(format!("{written} is not given, and is not taken as 0"))
                 .help("give it a value, or skip it in the rule: `… otherwise 0`, `when … is given`, or in a loop `where … is given`"),
             Cause::Arithmetic(ArithmeticError::Roll(error)) if error.is_past_limit() => Code::TooLarge.says(error.to_string()).at(expr.place.clone()),
 Cause::Arithmetic(error) => cannot(error.to_string()),
@@ -190,7 +191,11 @@ Cause::Arithmetic(error) => cannot(error.to_string()),
             Active::Slot(instance, slot) => {
                 let instance = &self.instances[instance];
                 let name = self.game.slot_name(instance.scope, slot);
-                if instance.scope == CREATURE { name } else { format!("{name} of {}", instance.block.name) }
+                if std::ptr::eq(instance, &self.instances[ROOT]) {
+                    name
+                } else {
+                    format!("{name} of {}", instance.block.name)
+                }
             }
         };
         let names: Vec<String> = after.iter().chain(before).chain(&after[..1]).map(name).collect();

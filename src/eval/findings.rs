@@ -2,9 +2,9 @@
 
 use super::evaluator::Frame;
 use super::{Evaluator, Event, InstanceId, Tracer};
-use crate::creature::{Creature, EXPECT_FAILED, Expectation, Waiver};
+use crate::creature::{Block, Creature, EXPECT_FAILED, Expectation, Given, Waiver};
 use crate::diagnostic::{Problem, Severity};
-use crate::rulebook::{CREATURE, Check, CheckId, Expr, IdRange};
+use crate::rulebook::{CREATURE, Check, CheckId, Expr};
 use crate::source::same_name;
 use crate::value::{Figure, Real, Value};
 use rustc_hash::FxHashSet;
@@ -14,9 +14,15 @@ use std::sync::Arc;
 
 #[derive(Clone)]
 pub(super) enum Finding<'a> {
-    Raised { check: CheckId, instance: InstanceId, locals: SmallVec<[Value; 1]> },
+    Raised {
+        check: CheckId,
+        instance: InstanceId,
+        locals: SmallVec<[Value; 1]>,
+    },
     Unexpected(InstanceId, &'a Expectation, Value),
     UnusedWaiver(InstanceId, &'a Waiver),
+    /// A number with a plus sign, over an inherited one.
+    PlusSign(InstanceId, &'a Block<'a>, &'a Given<'a>),
     Fault(InstanceId, Box<Problem>),
 }
 
@@ -99,9 +105,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         self
     }
 
-    /// Works out every stat and check of the instances from `first` on.
+    /// Works out every stat and check of the instances from `first` on, up to the next creature.
     pub fn finish(&mut self, first: InstanceId) {
-        for instance in (IdRange { start: first, end: self.instances.next_idx() }).iter() {
+        for instance in self.up_to_next_creature(first).iter() {
             self.inside(instance, &[], |evaluator| evaluator.finish_instance(instance));
             if !self.instances[instance].is_inherited {
                 self.check_expectations(instance);
@@ -141,6 +147,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         if !self.script_formulas.is_empty() {
             self.report_script_formulas(instance);
         }
+        if self.layers(instance).any(|layer| layer.has_plus) {
+            self.find_plus_signs(instance);
+        }
         let Some(optimised) = self.optimised else {
             return game.scopes[scope].checks.iter().for_each(|&check| self.run_as_written(check));
         };
@@ -154,13 +163,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 
     /// A script's formula that fails is a mistake, even if no rule reads it.
     fn report_script_formulas(&mut self, instance: InstanceId) {
-        for (depth, layer) in self.layers(instance).enumerate() {
-            for given in layer.given.iter().filter(|given| given.formula().is_some()) {
-                if !self.layers(instance).skip(depth + 1).any(|later| later.has(given.slot)) {
-                    let value = self.read(instance, given.slot);
-                    self.report(value);
-                }
-            }
+        for (_, given) in self.entries_in_force(instance, |given| given.formula().is_some()) {
+            let value = self.read(instance, given.slot);
+            self.report(value);
         }
     }
 
@@ -247,7 +252,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             _ if self.waiver(finding).is_some() => Severity::Waived,
             Finding::Raised { check, .. } => self.game.checks[*check].severity,
             Finding::Unexpected(..) => Severity::Error,
-            Finding::UnusedWaiver(..) => Severity::Warning,
+            Finding::UnusedWaiver(..) | Finding::PlusSign(..) => Severity::Warning,
             Finding::Fault(..) => Severity::Fatal,
         }
     }
@@ -262,6 +267,7 @@ impl Finding<'_> {
         let (Self::Raised { instance, .. }
         | Self::Unexpected(instance, ..)
         | Self::UnusedWaiver(instance, _)
+        | Self::PlusSign(instance, ..)
         | Self::Fault(instance, _)) = self;
         *instance
     }

@@ -2,7 +2,7 @@
 
 use super::failure::Cause;
 use super::{Evaluator, Event, InstanceId, Tracer};
-use crate::rulebook::{CheckId, DefinitionId, Expr, Op, ScopeId, SlotId};
+use crate::rulebook::{CheckId, DefinitionId, Expr, Op, SlotId};
 use crate::source::same_name;
 use crate::value::{Arithmetic, Comparison, Tag, Value};
 use smallvec::SmallVec;
@@ -30,14 +30,20 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Op::Local(local) => self.locals[self.frame.locals + local],
             Op::Ruling(ruling) => self.game.rulings[*ruling].answer,
             Op::This => self.frame.instance.into(),
-            Op::Enclosing(scope) => self.enclosing(*scope).into(),
+            Op::Enclosing(scope) => self.enclosing(self.frame.instance, *scope).into(),
             Op::Property(property, owner) => self.property(*property, owner),
             Op::SlotOf(instance, slot) => self.slot_of(instance, *slot, None),
             Op::Entry { instance, first, key } => self.slot_of(instance, *first, Some(key)),
-            Op::Cell { row, offset, key } => self.cell_of(row, *offset, key.as_deref()),
+            Op::Cell { row, offset, key } => self.cell_of(row, *offset, key.as_deref(), self.frame.instance),
 
             Op::FindRow { rows, key } => self.find_row(expr, rows, key),
-            Op::FindPart { instance, scope, key } => self.find_part(expr, instance, *scope, key.as_deref()),
+            Op::FindPart { instance, scope, key } => self.find_part(instance, *scope, key.as_deref(), false),
+            Op::FindDescendant { instance, scope, key } => self.find_part(instance, *scope, Some(key), true),
+            Op::Owner(part) => self.owner(part),
+            Op::SlotOfAny(instance, slots) => self.slot_of_any(instance, slots),
+            Op::CellFor(both) => self.cell_for(both),
+            Op::List(terms) => self.list(expr, terms),
+            Op::Inherited(slot) => self.inherited(expr, *slot),
             Op::EarlierWithSame(compared) => self.earlier_with_same(compared),
             Op::Words(words) => self.keep_text(Cow::Borrowed(words)),
             Op::Text(pieces) => self.compose(expr, pieces),
@@ -92,68 +98,25 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     #[inline(never)]
-    fn cell_of(&mut self, row: &'a Expr, offset: usize, key: Option<&'a Expr>) -> Value {
+    fn cell_of(&mut self, row: &'a Expr, offset: usize, key: Option<&'a Expr>, reader: InstanceId) -> Value {
         let value = self.eval(row);
         let Some(row) = value.as_row() else { return value };
         self.position(key).map_or_else(
             |absent| absent,
-            |position| self.cell(self.game.tables.rows[row].first_cell + offset + position),
+            |position| self.cell(self.game.tables.rows[row].first_cell + offset + position, reader),
         )
     }
 
     #[inline(never)]
-    fn find_row(&mut self, expr: &'a Expr, rows: &'a Expr, key: &'a Expr) -> Value {
-        let (rows, key) = (self.eval(rows), self.eval(key));
-        if key.is_failed() {
-            return key;
-        }
-        let Some(list) = rows.as_list().map(|list| &self.game.tables.lists[list]) else {
-            return rows;
-        };
-        let found = match self.text(key) {
-            _ if key.is_absent() => return key,
-            Some(name) => list.find(name),
-            None => key
-                .as_real()
-                .and_then(|key| key.to_number().ok())
-                .and_then(|key| list.find_number(key.into()).or_else(|| list.find_in_range(key))),
-        };
-        found.map_or_else(|| self.unmet(expr, key), Value::from)
-    }
-
-    #[inline(never)]
-    fn find_part(
-        &mut self,
-        expr: &'a Expr,
-        instance: &'a Expr,
-        scope: ScopeId,
-        key: Option<&'a Expr>,
-    ) -> Value {
-        let value = self.eval(instance);
-        let Some(instance) = value.as_instance() else { return value };
-        let (key, parts) = (key.map(|key| self.eval(key)), self.parts(instance, scope));
-        if !self.spend(parts.len() / 8, || expr.place.clone()) {
-            return Value::FAILED;
-        }
-        let Some(key) = key else { return parts.iter().next().map_or(Value::BLANK, Value::from) };
-        if key.is_absent() {
-            return key;
-        }
-        for part in parts.iter() {
-            let is_match = match key.as_row() {
-                Some(_) => {
-                    match self.read(part, self.game.definitions[self.game.scopes[scope].phrase[0]].slot) {
-                        failed if failed.is_failed() => return failed,
-                        row => row == key,
-                    }
-                }
-                None => self.text(key).is_some_and(|name| same_name(name, &self.instances[part].block.name)),
-            };
-            if is_match {
-                return part.into();
+    fn cell_for(&mut self, [subject, cell]: &'a [Expr; 2]) -> Value {
+        let value = self.eval(subject);
+        match (value.as_instance(), &cell.op) {
+            (None, _) => value,
+            (Some(reader), Op::Cell { row, offset, key }) => {
+                self.cell_of(row, *offset, key.as_deref(), reader)
             }
+            _ => self.eval(cell),
         }
-        Value::BLANK
     }
 
     #[inline(never)]
@@ -253,7 +216,12 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             return Value::flag(comparison.holds(position(a).cmp(&position(b))));
         }
         let is_text = a.is(Tag::Text) || a.is(Tag::GameText);
-        let equal = a == b || is_text && self.text(a).zip(self.text(b)).is_some_and(|(a, b)| same_name(a, b));
+        let equal = a == b
+            || if is_text {
+                self.text(a).zip(self.text(b)).is_some_and(|(a, b)| same_name(a, b))
+            } else {
+                self.rows_of(a).is_some() && self.identity(a) == self.identity(b)
+            };
         Value::flag(equal == (comparison == Comparison::Equal))
     }
 

@@ -33,6 +33,14 @@ pub struct Instance<'a> {
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// Makes room for a creature and its parts, which follow it. Nothing is worked out yet.
     pub fn add(&mut self, creature: &'a Creature<'a>) -> InstanceId {
+        let root = self.add_creature(creature);
+        if self.game.has_links {
+            self.add_named(root);
+        }
+        root
+    }
+
+    pub(super) fn add_creature(&mut self, creature: &'a Creature<'a>) -> InstanceId {
         let root = self.instances.next_idx();
         self.instances.raw.reserve_exact(1 + 2 * creature.own.parts.len());
         self.add_instance(
@@ -90,17 +98,32 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         }
         for layer in layers {
             for given in &layer.given {
-                self.values[base + given.slot.index()] = match &given.value {
-                    Written::Value(value) => *value,
-                    Written::Text(text) => self.keep_text(Cow::Borrowed(text)),
-                    Written::Formula(formula) => {
-                        self.script_formulas.push(formula);
-                        Value::of(Tag::Pending, self.script_formulas.len())
-                    }
-                };
+                self.values[base + given.slot.index()] = self.start_value(given);
             }
         }
         self.instances.push(Instance { base, ..instance });
+    }
+
+    /// What an entry puts in its slot. A name is looked for once every instance is there.
+    #[inline(always)]
+    pub(super) fn start_value(&mut self, given: &'a Given<'a>) -> Value {
+        match &given.value {
+            Written::Value(value) => *value,
+            Written::Text(text) => self.keep_text(Cow::Borrowed(text)),
+            Written::Rows(rows) => self.keep_list(Cow::Borrowed(rows)),
+            Written::Name(_) | Written::Creature(_) => Value::FAILED,
+            Written::Formula(formula) => {
+                self.script_formulas.push(formula);
+                Value::of(Tag::Pending, self.script_formulas.len())
+            }
+        }
+    }
+
+    /// An instance and those that follow it, up to the next creature.
+    pub fn up_to_next_creature(&self, first: InstanceId) -> IdRange<InstanceId> {
+        let later =
+            self.instances.raw.iter().skip(first.index() + 1).take_while(|it| it.scope != CREATURE).count();
+        IdRange::new(first, (1 + later).min(self.instances.len() - first.index()))
     }
 
     /// An instance's parts of one kind, in the order of the script.
@@ -115,9 +138,8 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         IdRange { start: before(scope), end: before(scope + 1) }
     }
 
-    /// The nearest instance of a scope that the running formula's instance stands in.
-    pub(super) fn enclosing(&self, scope: ScopeId) -> InstanceId {
-        let mut instance = self.frame.instance;
+    /// The nearest instance of a scope that an instance is, or stands in.
+    pub(super) fn enclosing(&self, mut instance: InstanceId, scope: ScopeId) -> InstanceId {
         while self.instances[instance].scope != scope && self.instances[instance].parent != instance {
             instance = self.instances[instance].parent;
         }

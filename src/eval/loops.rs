@@ -7,13 +7,25 @@ use crate::source::normal_name;
 use crate::value::{Arithmetic, ArithmeticError, Tag, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::rc::Rc;
 
 /// A loop ends early with its answer, or with an absent value.
 type Flow = ControlFlow<Value>;
 
+enum Source {
+    Rows(Value),
+    /// The first of some that follow one another.
+    Parts(InstanceId),
+    Listed(Rc<[InstanceId]>),
+    /// The first.
+    Numbers(i64),
+}
+
 #[derive(PartialEq, Eq, Hash)]
-enum Identity {
+pub(super) enum Identity {
     Words(String),
+    /// In order.
+    Rows(Vec<RowId>),
     Value(Value),
 }
 
@@ -49,21 +61,21 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// Runs `turn` for each item that passes the filter, with that as the newest local, or else gives it the
     /// filter's absent value.
     fn turns(&mut self, each: &'a Loop, turn: &mut impl FnMut(&mut Self, Result<(), Value>) -> Flow) -> Flow {
-        let (first, count, rows) = self.items(each)?;
+        let (source, count) = self.items(each)?;
         let place = || each.source().place.clone();
         // A range that could never be finished is refused at once.
         if count > limits::EVALUATION_STEPS && !self.spend(count, place) {
             return Break(Value::FAILED);
         }
-        #[expect(clippy::needless_range_loop, reason = "a loop over parts or numbers has no rows")]
         for index in 0..count {
             if each.cost > 0 && !self.spend(each.cost, place) {
                 return Break(Value::FAILED);
             }
-            let item = match each.over {
-                Collection::Rows(_) => Value::from(rows[index]),
-                Collection::Parts(..) => InstanceId::new(first as usize + index).into(),
-                Collection::Range(..) | Collection::One(_) => Value::whole(first + index as i64),
+            let item = match &source {
+                Source::Rows(list) => self.rows_of(*list).map_or(Value::FAILED, |rows| rows[index].into()),
+                Source::Parts(first) => (*first + index).into(),
+                Source::Listed(parts) => parts[index].into(),
+                Source::Numbers(first) => Value::whole(first + index as i64),
             };
             self.tracer.enter(Event::Turn(item));
             self.locals.push(item);
@@ -81,26 +93,30 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         Continue(())
     }
 
-    /// The first part or number, how many items there are, and the rows.
-    fn items(&mut self, each: &'a Loop) -> ControlFlow<Value, (i64, usize, &'a [RowId])> {
+    /// Where a loop's items come from, and how many there are.
+    fn items(&mut self, each: &'a Loop) -> ControlFlow<Value, (Source, usize)> {
         let (over, source) = (&each.over, each.source());
         let value = self.eval(source);
-        match (over, value.as_list(), value.as_instance()) {
-            (_, Some(list), _) => {
-                let rows = &self.game.tables.lists[list].rows;
-                Continue((0, rows.len(), rows))
-            }
+        match (over, self.rows_of(value), value.as_instance()) {
+            (_, Some(rows), _) => Continue((Source::Rows(value), rows.len())),
             (Collection::Parts(_, scope), _, Some(instance)) => {
                 let parts = self.parts(instance, *scope);
-                Continue((parts.start.index() as i64, parts.len(), &[]))
+                Continue((Source::Parts(parts.start), parts.len()))
             }
-            (Collection::One(_), ..) if let Some(total) = value.as_whole() => Continue((total, 1, &[])),
+            (Collection::Descendants(_, scope), _, Some(instance)) => {
+                let parts = self.descendants(instance, *scope);
+                Continue((Source::Listed(Rc::clone(&parts)), parts.len()))
+            }
+            (Collection::One(_), ..) if let Some(total) = value.as_whole() => {
+                Continue((Source::Numbers(total), 1))
+            }
             (Collection::Range(_, end), ..) => {
                 let last = self.eval(end);
                 match value.to_whole().ok().zip(last.to_whole().ok()) {
-                    Some((first, last)) => {
-                        Continue((first, last.saturating_sub(first).saturating_add(1).max(0) as usize, &[]))
-                    }
+                    Some((first, last)) => Continue((
+                        Source::Numbers(first),
+                        last.saturating_sub(first).saturating_add(1).max(0) as usize,
+                    )),
                     None => Break(
                         self.either_absent((value, source), (last, end))
                             .unwrap_or_else(|| self.impossible(ArithmeticError::NotWhole, end)),
@@ -188,10 +204,15 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     /// What is the same for all values that are equal.
-    fn identity(&self, value: Value) -> Identity {
+    pub(super) fn identity(&self, value: Value) -> Identity {
         match self.text(value) {
             Some(text) if value.is(Tag::Text) || value.is(Tag::GameText) => {
                 Identity::Words(normal_name(text).into_owned())
+            }
+            None if let Some(rows) = self.rows_of(value) => {
+                let mut rows = rows.to_vec();
+                rows.sort_unstable();
+                Identity::Rows(rows)
             }
             _ => Identity::Value(value.exact().map_or(value, Value::from)),
         }

@@ -103,31 +103,31 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     }
 
     #[inline(always)]
-    pub(super) fn cell(&mut self, cell: CellId) -> Value {
+    pub(super) fn cell(&mut self, cell: CellId, reader: InstanceId) -> Value {
         self.tracer.enter(Event::Cell(cell));
         let stored = self.game.tables.cells[cell];
-        let value = stored.as_formula().map_or(stored, |formula| self.cell_formula(formula));
+        let value = stored.as_formula().map_or(stored, |formula| self.cell_formula(formula, reader));
         self.tracer.leave(value);
         value
     }
 
     #[inline(never)]
-    fn cell_formula(&mut self, id: FormulaId) -> Value {
+    fn cell_formula(&mut self, id: FormulaId, reader: InstanceId) -> Value {
         let cell = &self.game.tables.formulas[id];
         let Some(formula) = self.optimised.map_or(&cell.body, |optimised| &optimised.cells[id]) else {
             return Value::FAILED;
         };
-        let creature = self.root(self.frame.instance);
+        let subject = self.enclosing(reader, cell.scope);
         let search = if cell.is_recursive { self.active.len() / 64 } else { 0 };
         if !self.spend(cell.cost + search, || formula.place.clone()) {
             return Value::FAILED;
-        } else if let Some(whole) = self.whole_at_hand_in(creature, formula) {
+        } else if let Some(whole) = self.whole_at_hand_in(subject, formula) {
             return Value::whole(whole);
-        } else if cell.is_recursive && self.active.contains(&Active::Cell(creature, id)) {
-            return self.go_round(Active::Cell(creature, id));
+        } else if cell.is_recursive && self.active.contains(&Active::Cell(subject, id)) {
+            return self.go_round(Active::Cell(subject, id));
         }
-        self.active.push(Active::Cell(creature, id));
-        let value = self.inside(creature, &[], |evaluator| {
+        self.active.push(Active::Cell(subject, id));
+        let value = self.inside(subject, &[], |evaluator| {
             let value = evaluator.eval(formula);
             evaluator.require_whole(cell.ty, value, formula)
         });

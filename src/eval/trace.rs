@@ -49,6 +49,8 @@ pub enum Event<'a> {
     Turn(Value),
     /// A check's condition was tested for an instance, with its innermost loop's item if it has one.
     Check(CheckId, InstanceId, Option<Value>),
+    /// What a slot would hold by so many of its entries. The first time, the formula of that is inside it.
+    Inherited(InstanceId, SlotId, u32),
     /// The loop of a check or of a layout's line. Inside it are its turns.
     Loop,
     /// The last step inside another, in place of all the rest. Inside it is each thing that they read, once.

@@ -1,6 +1,7 @@
 //! What the checks found, one by one and not yet in words, and the steps of a trace behind each.
 
 use super::findings::Finding;
+use super::wording::PLUS_SIGN;
 use super::{Evaluator, Event, InstanceId, StepId, Trace, Tracer};
 use crate::creature::EXPECT_FAILED;
 use crate::diagnostic::{Problem, Severity};
@@ -48,6 +49,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                     (EXPECT_FAILED.into(), Trigger::Stat(stat.slot))
                 }
                 Finding::UnusedWaiver(_, waiver) => ("unused-waiver".into(), Trigger::Waiver(&waiver.code)),
+                Finding::PlusSign(_, _, given) => (PLUS_SIGN.into(), Trigger::Stat(given.slot)),
                 Finding::Fault(_, problem) => (problem.code.clone(), Trigger::Stop(problem.place().cloned())),
             };
             Violation { code, severity: self.severity(finding), instance, trigger, finding: index }

@@ -2,7 +2,7 @@
 
 use super::findings::Finding;
 use super::instance::Instance;
-use super::{Evaluator, Tracer};
+use super::{Evaluator, ROOT, Tracer};
 use crate::creature::{Block, EXPECT_FAILED};
 use crate::diagnostic::{Label, Problem, Severity};
 use crate::limits;
@@ -10,6 +10,8 @@ use crate::rulebook::{CREATURE, Check, Expr, Highlight, HighlightTarget, Op};
 use crate::source::Place;
 use std::cmp::Reverse;
 use std::sync::Arc;
+
+pub(super) const PLUS_SIGN: &str = "plus-sign";
 
 /// No more entries than this are underlined for one problem.
 const LABELS_KEPT: usize = 12;
@@ -68,6 +70,18 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                     .at(waiver.place.clone())
                     .help("remove the waiver")
             }
+            Finding::PlusSign(_, written, given) => {
+                let value = self.read(instance, given.slot);
+                let number = self.figure(value).map(|figure| figure.to_string()).unwrap_or_default();
+                let name = self.game.slot_name(block.scope, given.slot).replace('_', " ");
+                Problem::new(
+                    severity,
+                    PLUS_SIGN,
+                    format!("`+{number}` sets {name} to {number}, in place of what it inherits"),
+                )
+                .at(written.place(given.span))
+                .help(format!("write `+= {number}` to add to it, or `{number}` to set it"))
+            }
             Finding::Fault(_, problem) => (**problem).clone(),
         };
         if let Some(waiver) = self.waiver(finding) {
@@ -80,6 +94,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Arc::ptr_eq(&place.source, creature.own.source)
                 && creature.own.whole.range().contains(&(place.span.start as usize))
         };
+        let first = self.instances[ROOT].creature;
+        if first.named.iter().any(|(_, named)| std::ptr::eq(named, creature)) {
+            return problem.met_for(first.place(), format!("{} names {}", first.own.name, creature.own.name));
+        }
         match problem.place() {
             Some(place) if is_own(place) => problem,
             Some(_) if severity == Severity::Fatal => {
@@ -87,6 +105,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             }
             Some(place) if place.source.is_argument() => {
                 problem.met_for(creature.place(), format!("applied to {}", creature.own.name))
+            }
+            _ if block.granted_by.is_some() => {
+                problem.met_for(creature.place(), format!("granted to {}", creature.own.name))
             }
             _ => problem.met_for(creature.place(), format!("inherited by {}", creature.own.name)),
         }

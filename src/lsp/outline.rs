@@ -84,7 +84,11 @@ fn declaration(declared: &Declaration) -> DocumentSymbol {
         Category::Definition => Kind::VARIABLE,
         Category::Check => Kind::EVENT,
         Category::Part => Kind::STRUCT,
-        Category::Matchup | Category::Layout | Category::Beginning | Category::PriceList => Kind::NAMESPACE,
+        Category::Matchup
+        | Category::Layout
+        | Category::Beginning
+        | Category::PriceList
+        | Category::Grant => Kind::NAMESPACE,
     };
     let children = match &declared.content {
         Some(Content::Part { body, .. } | Content::Matchup { body, .. }) => {

@@ -108,7 +108,11 @@ fn reads_between_formulas<'g>(
 /// What a formula reads in its own instance, and for its own row, whatever any value is.
 fn sure_reads<'g>(game: &Game, reader: Node, expr: &'g Expr, reads: &mut Vec<Read<'g>>) {
     let definition = if let Node::Definition(id) = reader { Some(&game.definitions[id]) } else { None };
-    let (slots, tables) = (&game.scopes[definition.map_or(CREATURE, |it| it.scope)].slots, &game.tables);
+    let scope = match reader {
+        Node::Formula(id) => game.tables.formulas[id].scope,
+        _ => definition.map_or(CREATURE, |it| it.scope),
+    };
+    let (slots, tables) = (&game.scopes[scope].slots, &game.tables);
     let mut read = |node| reads.push((node, &expr.place));
     match &expr.op {
         Op::Slot(slot) if slots[*slot].row.is_none() => read(Node::Definition(slots[*slot].definition)),

@@ -38,8 +38,24 @@ pub enum Op {
         offset: usize,
         key: Option<Box<Expr>>,
     },
+    /// The cell that the second formula reads, with any formula in it worked out for the first: another creature, or a part.
+    CellFor(Box<[Expr; 2]>),
     FindRow {
         rows: Box<Expr>,
+        key: Box<Expr>,
+    },
+    /// Rows and lists, each with whether it is taken out of the list so far.
+    List(Vec<(bool, Expr)>),
+    /// In a script's formula for this slot: what the slot would hold without that entry.
+    Inherited(SlotId),
+    /// The instance that holds a part.
+    Owner(Box<Expr>),
+    /// A slot of an instance that may be of any of these scopes. For one of another, it is blank.
+    SlotOfAny(Box<Expr>, Box<[(ScopeId, SlotId)]>),
+    /// The first part of a kind with this row or name, at any depth inside an instance.
+    FindDescendant {
+        instance: Box<Expr>,
+        scope: ScopeId,
         key: Box<Expr>,
     },
     /// The first part of a kind, or the first with this row or name.
@@ -94,6 +110,8 @@ pub enum Property {
     Name,
     /// Whether a part is one that every creature starts with.
     Starting,
+    /// Whether a part is one that a row brings.
+    Granted,
     /// The number that names a row.
     RowNumber,
 }
@@ -138,6 +156,8 @@ pub enum Collection {
     Rows(Expr),
     /// An instance's parts of one kind.
     Parts(Expr, ScopeId),
+    /// The same, at any depth inside it.
+    Descendants(Expr, ScopeId),
     /// The whole numbers from the first to the last.
     Range(Expr, Expr),
     /// Just this value, which is a throw.
@@ -165,7 +185,14 @@ macro_rules! define_walk {
                         visit(first);
                         key.$iter().for_each(|key| visit(key));
                     }
-                    Op::Sum(terms) => terms.$iter().for_each(|(_, term)| visit(term)),
+                    Op::Inherited(_) => {}
+                    Op::Owner(only) | Op::SlotOfAny(only, _) => visit(only),
+                    Op::CellFor(both) => both.$iter().for_each(visit),
+                    Op::FindDescendant { instance, key, .. } => {
+                        visit(instance);
+                        visit(key);
+                    }
+                    Op::Sum(terms) | Op::List(terms) => terms.$iter().for_each(|(_, term)| visit(term)),
                     Op::Arithmetic(_, both) | Op::Compare(_, both) | Op::Otherwise(both) => {
                         both.$iter().for_each(visit)
                     }
@@ -189,6 +216,7 @@ macro_rules! define_walk {
             pub fn $visit<'e>(&'e $($mutable)? self, visit: &mut dyn FnMut(&'e $($mutable)? Expr)) {
                 match &$($mutable)? self.over {
                     Collection::Rows(source) | Collection::Parts(source, _) | Collection::One(source) => visit(source),
+                    Collection::Descendants(source, _) => visit(source),
                     Collection::Range(first, last) => {
                         visit(first);
                         visit(last);
@@ -214,6 +242,7 @@ impl Loop {
     pub fn source(&self) -> &Expr {
         let (Collection::Rows(source)
         | Collection::Parts(source, _)
+        | Collection::Descendants(source, _)
         | Collection::Range(source, _)
         | Collection::One(source)) = &self.over;
         source

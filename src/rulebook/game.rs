@@ -2,13 +2,14 @@
 
 use super::declare::{fill_pattern, stat_key};
 use super::{
-    CheckId, Definition, DefinitionId, Expr, Layout, Loop, Named, Optimised, Reference, Ruling, RulingId,
-    Scope, ScopeId, SlotId, StatId, Tables,
+    CREATURE, CheckId, Definition, DefinitionId, Expr, Layout, Loop, Named, Optimised, Reference, Ruling,
+    RulingId, Scope, ScopeId, SlotId, StatId, Tables,
 };
 use crate::diagnostic::Severity;
 use crate::source::{NameMap, Place, same_name};
 use crate::syntax::script::Piece;
 use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 
 /// A game's rules, checked and ready to evaluate creatures.
 #[derive(Debug, Default)]
@@ -36,6 +37,8 @@ pub struct Game {
     pub(crate) layout: Layout,
     pub(crate) matchup: Option<Matchup>,
     pub(crate) price_lists: Vec<PriceList>,
+    /// Whether any input holds a part or a creature, which a script gives by name.
+    pub(crate) has_links: bool,
     /// Every name in its rules files and in the formulas of its cells.
     pub(crate) references: Vec<Reference>,
     pub(crate) optimised: Optimised,
@@ -114,6 +117,29 @@ impl Game {
     /// Whether it is this game, or house rules for it.
     pub(crate) fn builds_on(&self, name: &str) -> bool {
         self.lineage.iter().any(|ancestor| same_name(ancestor, name))
+    }
+
+    /// The kind of part, or the creature, that a name in a scope means. The nearest declaration wins.
+    pub(crate) fn kind_named(&self, name: &str, from: ScopeId) -> Option<ScopeId> {
+        let named = || {
+            self.scopes
+                .iter_enumerated()
+                .filter(|&(id, it)| (id == CREATURE || it.parent.is_some()) && same_name(&it.name, name))
+        };
+        let mut enclosing = std::iter::successors(Some(from), |&scope| self.scopes[scope].parent);
+        enclosing
+            .find_map(|outer| named().find(|(_, it)| it.parent == Some(outer)))
+            .or_else(|| named().next())
+            .map(|(id, _)| id)
+    }
+
+    /// Whether a kind of part can stand inside a scope, at any depth.
+    pub(crate) fn can_hold(&self, outer: ScopeId, kind: ScopeId) -> bool {
+        let (mut seen, mut queue) = (FxHashSet::default(), vec![kind]);
+        while let Some(inner) = queue.pop() {
+            queue.extend(self.scopes[inner].owners.iter().filter(|&&owner| seen.insert(owner)));
+        }
+        seen.contains(&outer)
     }
 
     /// The input, let or stat that a slot belongs to.

@@ -54,6 +54,17 @@ impl Game {
     }
 }
 
+fn kinds_of_part(declarations: &[Declaration]) -> NameMap<()> {
+    let (mut names, mut queue) = (NameMap::default(), Vec::from_iter(declarations));
+    while let Some(declaration) = queue.pop() {
+        if let Some(Content::Part { body, .. }) = &declaration.content {
+            names.insert(&declaration.name.text, ());
+            queue.extend(body);
+        }
+    }
+    names
+}
+
 struct Loader {
     problems: Vec<Problem>,
     misses: Vec<Option<Problem>>,
@@ -87,7 +98,8 @@ impl Loader {
 
         let notation = game.tables.notation;
         let cell_formulas;
-        (game.tables, cell_formulas) = tables::build(&tables, &mut self.problems)?;
+        (game.tables, cell_formulas) =
+            tables::build(&tables, &kinds_of_part(&declarations), &mut self.problems)?;
         game.tables.notation = notation;
         (game.rulings, game.ruling_names) = rulings.build(&mut game.tables, &mut self.problems);
         game.retired_codes = self

@@ -36,7 +36,7 @@ pub use ids::{
 pub use layout::{Layout, Line};
 pub use optimise::Optimised;
 pub use rulings::Ruling;
-pub use scope::{CREATURE, Definition, Named, Role, Scope, ScriptKey, Stat};
+pub use scope::{CREATURE, Definition, Grant, Named, Role, Scope, ScriptKey, Stat};
 pub use symbol::{Reference, Symbol};
 pub use tables::{Column, Tables, row_key};
 pub use tweak::Tweak;

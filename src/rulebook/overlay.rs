@@ -1,7 +1,8 @@
 //! Lays one folder's declarations over those it inherits. Their order in the files never matters.
 
 use crate::diagnostic::{Code, Problem, quote};
-use crate::source::{Place, normal_name, same_name};
+use crate::source::{Place, Span, normal_name, same_name};
+use crate::syntax::formula::Name;
 use crate::syntax::rules::{Category, Change, Content, Declaration};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -95,7 +96,16 @@ impl Layer<'_> {
                 self.held[position].as_mut().and_then(|held| held.content.as_mut()),
             ) {
                 (Some(Content::Table(more)), Some(Content::Table(fields))) => fields.append(more),
-                (Some(Content::Part { phrase, once: false, body }), _) if phrase.is_empty() => {
+                (
+                    Some(Content::Part { phrase, owners, once: false, stacks, body }),
+                    Some(Content::Part { owners: held, stacks: stacked, .. }),
+                ) if phrase.is_empty() => {
+                    if !owners.is_empty() && held.is_empty() {
+                        held.push(Name { text: "creature".to_owned(), span: Span::default() });
+                    }
+                    // The names are in another file, so they keep no place in this one.
+                    held.extend(owners.drain(..).map(|owner| Name { span: Span::default(), ..owner }));
+                    *stacked |= *stacks;
                     self.bodies.entry(position).or_default().append(body)
                 }
                 (Some(Content::Matchup { each: None, body }), _) => {

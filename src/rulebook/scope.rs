@@ -1,7 +1,8 @@
 //! What a creature, a part or a matchup holds: inputs, lets, stats, checks and parts.
 
 use super::{
-    CheckId, DefinitionId, Expr, IdRange, Node, RowId, ScopeId, SlotId, StatId, TableId, Tables, Type,
+    CheckId, ColumnId, DefinitionId, Expr, IdRange, Node, RowId, ScopeId, SlotId, StatId, TableId, Tables,
+    Type,
 };
 use crate::source::{NameMap, Place};
 use index_vec::IndexVec;
@@ -16,8 +17,14 @@ pub struct Scope {
     pub key: String,
     pub doc: String,
     pub place: Option<Place>,
+    /// The scope that it is declared in, whose names its formulas can read.
     pub parent: Option<ScopeId>,
-    /// Whether its parent may have only one.
+    /// The scopes that may hold it.
+    pub owners: Vec<ScopeId>,
+    /// Whether a part of this kind adds to inherited ones of its name, and replaces none.
+    pub stacks: bool,
+    pub grants: Vec<Grant>,
+    /// Whether its owner may have only one.
     pub once: bool,
     /// The inputs that a part's value fills, in order.
     pub phrase: Vec<DefinitionId>,
@@ -25,7 +32,7 @@ pub struct Scope {
     pub inputs: Vec<DefinitionId>,
     /// The inputs that a script must give.
     pub required: Vec<DefinitionId>,
-    /// By name.
+    /// The kinds that it may hold, by name. One may be its own.
     pub parts: Vec<ScopeId>,
     /// By name, with those made for each row in the order of the rows.
     pub stats: IndexVec<StatId, Stat>,
@@ -39,6 +46,14 @@ pub struct Scope {
     pub results: Vec<SlotId>,
     /// The steps that one part of this kind counts towards the limit.
     pub cost: usize,
+}
+
+/// The row that an input holds brings the parts that one of its cells lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grant {
+    pub input: DefinitionId,
+    pub table: TableId,
+    pub column: ColumnId,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -16,6 +16,8 @@ pub enum Type {
     Rows(TableId),
     /// A creature or a part.
     Instance(ScopeId),
+    /// The owner of a part of this kind, which may be of several kinds itself.
+    Owner(ScopeId),
     /// The type of a mistake that has been reported. It fits everywhere, so that one mistake is one problem.
     Unknown,
 }
@@ -57,6 +59,7 @@ impl Type {
             Self::Row(table) => format!("one of the {}", game.tables.tables[table].name),
             Self::Rows(table) => format!("a list of {}", game.tables.tables[table].name),
             Self::Instance(scope) => format!("a whole {}", game.scopes[scope].name),
+            Self::Owner(part) => format!("the owner of a {}", game.scopes[part].name),
             Self::Unknown => "something unknown".to_owned(),
         }
     }

@@ -90,6 +90,7 @@ fn designers_word(rule: Rule) -> Option<&'static str> {
         | R::sum
         | R::product
         | R::signed
+        | R::list
         | R::lookup
         | R::number
         | R::dice
@@ -110,6 +111,7 @@ fn designers_word(rule: Rule) -> Option<&'static str> {
         R::name | R::word | R::pattern | R::field | R::parameter => NAME,
         R::declaration | R::declaration_start | R::next_declaration => DECLARATION,
         R::text | R::wording => TEXT,
+        R::granted => "an input and a column, as in `kind.bonuses`",
         R::code => "a code such as `too-heavy`",
         R::end_quote | R::end_curly_quote => "a closing quote",
         R::EOI => "the end",

@@ -20,6 +20,12 @@ pub enum Shape {
     /// `owner[key]`
     Index(Box<Formula>, Box<Formula>),
     Call(Box<Call>),
+    /// `[a, b]`
+    List(Vec<Formula>),
+    /// `kind at any depth`
+    AtAnyDepth(Box<Formula>),
+    /// What the `+=` or `-=` of a script changes.
+    Inherited,
     /// The terms, each with whether it is subtracted.
     Sum(Vec<(bool, Formula)>),
     Arithmetic(Arithmetic, Box<Formula>, Box<Formula>),
@@ -83,6 +89,11 @@ pub struct Wording {
 }
 
 impl Formula {
+    /// Whether a script's value is a formula.
+    pub fn starts(text: &str) -> bool {
+        text.strip_prefix(['+', '-', '−', '–']).unwrap_or(text).starts_with('=')
+    }
+
     /// The name that it consists of, bare or in quotes.
     pub fn as_word(&self) -> Option<&str> {
         match &self.shape {

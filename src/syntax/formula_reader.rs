@@ -11,14 +11,33 @@ use crate::value::{Arithmetic, Comparison, Number, Roll, RollError};
 use std::sync::Arc;
 
 impl Formula {
-    /// Parses a formula that stands alone, with or without its `=`.
+    /// Parses text that holds values in braces, and has no quotes around it.
+    pub fn parse_template(place: &Place) -> Result<Self, Problem> {
+        let mut reader = Reader::new(&place.source);
+        reader.limit_length(place.span)?;
+        with_room(|| {
+            let pieces = reader.text(Children::of(parse(Rule::template, &place.source, place.span)?))?;
+            Ok(Self { shape: Shape::Text(pieces), span: place.span })
+        })
+    }
+
+    /// Parses a formula that stands alone, with or without its `=`, `+=` or `-=`.
     pub fn parse(place: &Place) -> Result<Self, Problem> {
         let mut reader = Reader::new(&place.source);
         reader.limit_length(place.span)?;
         with_room(|| {
             let mut children = Children::of(parse(Rule::lone_formula, &place.source, place.span)?);
             children.skip_if(Rule::equals);
-            reader.formula(children.required())
+            let Some(sign) = children.take(Rule::change) else { return reader.formula(children.required()) };
+            let (inherited, amount) = (
+                Formula { shape: Shape::Inherited, span: reader.span(&sign) },
+                reader.formula(children.required())?,
+            );
+            let span = inherited.span.to(amount.span);
+            Ok(Formula {
+                shape: Shape::Sum(vec![(false, inherited), (!sign.as_str().starts_with('+'), amount)]),
+                span,
+            })
         })
     }
 }
@@ -180,6 +199,9 @@ impl<'s> Reader<'s> {
             Rule::both => {
                 Shape::And(children.all(Rule::denial).map(|tree| self.formula(tree)).collect::<Read<_>>()?)
             }
+            Rule::list => Shape::List(
+                children.all(Rule::conditional).map(|tree| self.formula(tree)).collect::<Read<_>>()?,
+            ),
             Rule::denial => self.denial(children, span)?,
             Rule::comparison => self.comparison(children, span)?,
             Rule::sum => self.sum(children)?,
@@ -225,7 +247,7 @@ impl<'s> Reader<'s> {
                     let (span, inside) = (self.span(&tree), Children::of(tree).required());
                     pieces.push(TextPiece::Insert(self.bracketed(span, |reader| reader.formula(inside))?))
                 }
-                Rule::words | Rule::curly_words => {
+                Rule::words | Rule::curly_words | Rule::template_words => {
                     pieces.push(TextPiece::Words(unescape(tree.as_str()).into_owned()))
                 }
                 _ => {}
@@ -296,6 +318,7 @@ impl<'s> Reader<'s> {
                     left,
                     self.bracketed(end, |reader| reader.boxed(Children::of(link).second()))?,
                 ),
+                Rule::any_depth => Shape::AtAnyDepth(left),
                 Rule::multiplier => {
                     let span = Span { start: end.start + 1, ..end };
                     Shape::Scaled(left, Box::new(Formula { shape: self.literal(Rule::number, span)?, span }))

@@ -39,6 +39,7 @@ pub enum Category {
     Layout,
     Beginning,
     PriceList,
+    Grant,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +52,10 @@ pub enum Content {
     Definition(Definition),
     Part {
         phrase: Vec<Field>,
+        /// The kinds that it stands in. With none, it stands where it is declared.
+        owners: Vec<Name>,
         once: bool,
+        stacks: bool,
         body: Vec<Declaration>,
     },
     Check(Check),
@@ -69,6 +73,11 @@ pub enum Content {
         part: Name,
         stats: Vec<Name>,
     },
+    /// The parts in a column of the row that an input holds.
+    Grant {
+        input: Name,
+        column: Name,
+    },
 }
 
 /// An input or a table's column.
@@ -77,6 +86,8 @@ pub struct Field {
     pub name: Name,
     pub optional: bool,
     pub kind: FieldKind,
+    /// For a column: the kind of part that its formulas and texts read.
+    pub of: Option<Name>,
     pub keys: Option<Keys>,
     pub default: Option<Formula>,
     pub doc: String,

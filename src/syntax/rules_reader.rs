@@ -87,6 +87,7 @@ impl Reader<'_> {
             let name = self.word(&if is_named { children.required() } else { keyword.clone() });
             let content = match category {
                 _ if change == Change::Remove => None,
+                Category::Grant => Some(grant(&name)),
                 Category::Part | Category::Matchup => {
                     Some(self.nested(span, |reader| reader.content(keyword.as_rule(), children))?)
                 }
@@ -115,7 +116,11 @@ impl Reader<'_> {
             }),
             Category::Part => Content::Part {
                 phrase: children.take(Rule::phrase).map_or(Ok(Vec::new()), |tree| self.fields(tree))?,
+                owners: children.take(Rule::owners).map_or(Vec::new(), |tree| {
+                    Children::of(tree).all(Rule::name).map(|it| self.name(&it)).collect()
+                }),
                 once: children.skip_if(Rule::at_most_once),
+                stacks: children.skip_if(Rule::stacks),
                 body: self.body(children)?,
             },
             Category::Check => Content::Check(Check {
@@ -142,6 +147,7 @@ impl Reader<'_> {
                 let block = self.span(&children.required());
                 Content::Beginning(Span { start: block.start + 1, end: block.end - 1 })
             }
+            Category::Grant => unreachable!("a grant is all in its name"),
             Category::PriceList => Content::PriceList {
                 part: self.name(&children.second()),
                 stats: children.all(Rule::name).map(|tree| self.name(&tree)).collect(),
@@ -172,9 +178,19 @@ impl Reader<'_> {
         } else {
             FieldKind::Named(self.name(&children.required()))
         };
+        let of = children.after(Rule::of).map(|tree| self.name(&tree));
         let keys = children.take(Rule::keys).map(|tree| self.keys(tree));
         let default = self.maybe(children.after(Rule::equals))?;
-        Ok(Field { name, optional, kind, keys, default, doc: self.doc_above(span), place: self.place(span) })
+        Ok(Field {
+            name,
+            optional,
+            kind,
+            of,
+            keys,
+            default,
+            doc: self.doc_above(span),
+            place: self.place(span),
+        })
     }
 
     fn keys(&self, tree: Tree) -> Keys {
@@ -251,6 +267,14 @@ impl Reader<'_> {
     }
 }
 
+fn grant(path: &Name) -> Content {
+    let (input, column) = path.text.split_once('.').unwrap_or_default();
+    let (start, end) = (path.span.start as usize, path.span.end as usize);
+    let name =
+        |text: &str, start: usize| Name { text: text.to_owned(), span: Span::new(start, start + text.len()) };
+    Content::Grant { input: name(input, start), column: name(column, end - column.len()) }
+}
+
 fn category(keyword: Rule) -> Category {
     match keyword {
         Rule::table_ => Category::Table,
@@ -260,6 +284,7 @@ fn category(keyword: Rule) -> Category {
         Rule::matchup_ => Category::Matchup,
         Rule::layout_ => Category::Layout,
         Rule::every_creature => Category::Beginning,
+        Rule::grant_ => Category::Grant,
         Rule::price_list_ => Category::PriceList,
         _ => Category::Check,
     }

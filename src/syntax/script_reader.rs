@@ -132,7 +132,7 @@ impl Reader<'_> {
             Rule::bare if self.text[span.range()].starts_with(['"', '“', '”', '„']) => {
                 self.explain_stray(self.trimmed(span))
             }
-            Rule::bare => self.set_value(Form::Bare, self.trimmed(span)),
+            Rule::bare | Rule::list => self.set_value(Form::Bare, self.trimmed(span)),
             Rule::formula => self.set_value(Form::Formula, self.trimmed(span)),
             Rule::text => self.set_value(Form::Quoted, span),
             Rule::stray => self.explain_stray(self.trimmed(span)),

@@ -43,6 +43,8 @@ pub enum Tag {
     Mean = -14,
     /// The same, where it is a chance.
     Chance = -15,
+    /// A list of rows from a script or a formula.
+    List = -16,
 }
 
 const NO_SIDES: i64 = -16;

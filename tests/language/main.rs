@@ -1,5 +1,6 @@
 //! Scripts, rules and tables, and what is said when they are wrong.
 
+mod composition;
 mod failures;
 mod formulas;
 mod house_rules;

@@ -2,7 +2,7 @@
 
 use super::causes::CauseFinder;
 use super::creature::CreaturePair;
-use super::rules::{Marks, RuleFinder, ScopePair};
+use super::rules::{Marks, RuleFinder, ScopePairs};
 use super::{CreatureChange, Diff, PartChange, ProblemChange, RuleChangeId, RuleChanges, Side, Sides, shape};
 use crate::creature::{Bestiary, Creature};
 use crate::diagnostic::Problem;
@@ -24,7 +24,7 @@ pub struct GamePair<'s> {
     pub marks: Sides<Marks>,
     /// Its share of the rule changes.
     pub changes: IdRange<RuleChangeId>,
-    pub creature: ScopePair<'s>,
+    pub scopes: ScopePairs<'s>,
     is_alike: bool,
 }
 
@@ -91,9 +91,9 @@ impl<'b, 's> Comparison<'b, 's> {
         if self.pair(games).is_none() {
             let start = self.rules.next_idx();
             let mut finder = RuleFinder { games, changes: &mut self.rules, marks: Sides::default() };
-            let (creature, marks) = (finder.compare_all(), finder.marks);
+            let (scopes, marks) = (finder.compare_all(), finder.marks);
             let (changes, is_alike) = (IdRange { start, end: self.rules.next_idx() }, shape::is_alike(games));
-            self.pairs.push(GamePair { games, marks, changes, creature, is_alike });
+            self.pairs.push(GamePair { games, marks, changes, scopes, is_alike });
         }
     }
 

@@ -2,11 +2,11 @@
 
 use super::causes::CauseFinder;
 use super::comparison::GamePair;
-use super::rules::ScopePair;
+use super::rules::{ScopePair, ScopePairs};
 use super::{PartChange, ProblemChange, RuleChanges, Side, Sides, StatChange};
 use crate::creature::Creature;
 use crate::eval::{Evaluator, InstanceId, NoTrace, ROOT, Verdict};
-use crate::rulebook::IdRange;
+use crate::rulebook::{CREATURE, IdRange};
 use crate::source::normal_name;
 use crate::value::Value;
 use rustc_hash::FxHashMap;
@@ -28,13 +28,18 @@ impl<'a> CreaturePair<'a> {
             let root = both.evaluators[side].add(creature);
             both.evaluators[side].finish(root);
         }
-        let change = both.compare_instance(&pair.creature, Sides::each(|_| Some(ROOT)));
+        let change = both.compare_instance(
+            &pair.scopes,
+            &pair.scopes[&Sides::each(|_| Some(CREATURE))],
+            Sides::each(|_| Some(ROOT)),
+        );
         let problems = both.compare_problems(&change);
         (Sides::each(|side| both.evaluators[side].tally().verdict()), change, problems)
     }
 
     fn compare_instance<'s>(
         &mut self,
+        scopes: &ScopePairs<'s>,
         scope: &ScopePair<'s>,
         instance: Sides<Option<InstanceId>>,
     ) -> PartChange<'s> {
@@ -55,7 +60,7 @@ impl<'a> CreaturePair<'a> {
                 change.stats.push(StatChange { key, figure, causes });
             }
         }
-        for kind in &scope.parts {
+        for kind in scope.parts.iter().map(|kind| &scopes[kind]) {
             let parts = Sides::each(|side| {
                 instance[side].zip(kind.scope[side]).map_or(IdRange::default(), |(instance, kind)| {
                     self.evaluators[side].parts(instance, kind)
@@ -68,12 +73,12 @@ impl<'a> CreaturePair<'a> {
                 && in_step.clone().all(|(old, new)| name(Side::Old, old) == name(Side::New, new))
             {
                 in_step.for_each(|(old, new)| {
-                    self.add_part(&mut change, kind, &parts, Sides { old, new }.map(Some))
+                    self.add_part(&mut change, scopes, kind, &parts, Sides { old, new }.map(Some))
                 });
             } else {
                 let pairs =
                     Sides::pair_up(|side| parts[side].iter(), |side, part| normal_name(name(side, part)));
-                pairs.into_iter().for_each(|part| self.add_part(&mut change, kind, &parts, part));
+                pairs.into_iter().for_each(|part| self.add_part(&mut change, scopes, kind, &parts, part));
             }
             if change.parts.len() > first {
                 self.tell_apart(&mut change.parts[first..], &parts);
@@ -85,11 +90,12 @@ impl<'a> CreaturePair<'a> {
     fn add_part<'s>(
         &mut self,
         owner: &mut PartChange<'s>,
+        scopes: &ScopePairs<'s>,
         kind: &ScopePair<'s>,
         all: &Sides<IdRange<InstanceId>>,
         part: Sides<Option<InstanceId>>,
     ) {
-        let change = self.compare_instance(kind, part);
+        let change = self.compare_instance(scopes, kind, part);
         if let Some((side, part)) = part.present().last().filter(|_| !change.is_empty()) {
             let name = self.evaluators[side].instances[part].block.name.to_string();
             let index = Some((part - all[side].start).index());

@@ -52,6 +52,19 @@ impl<'a> TracedReads<'a> {
                     index = end;
                 }
                 Event::Loop | Event::Summary => {}
+                Event::Inherited(instance, slot, depth) => {
+                    match self.evaluator.entries_for(instance, slot)[..depth as usize].last() {
+                        Some((block, given)) => self.marks.gather_start(block, given.span, causes),
+                        None => self.marks.gather(
+                            Mark::Definition(
+                                self.evaluator.game.scopes[self.evaluator.instances[instance].scope].slots
+                                    [slot]
+                                    .definition,
+                            ),
+                            causes,
+                        ),
+                    }
+                }
                 Event::Cell(cell) => self.marks.gather(Mark::Cell(cell), causes),
                 Event::Check(check, ..) => self.marks.gather(Mark::Check(check), causes),
                 Event::Turn(item) => {
@@ -70,7 +83,7 @@ impl<'a> TracedReads<'a> {
                         }
                         index = end;
                     }
-                    Op::FindPart { .. } => {
+                    Op::FindPart { .. } | Op::FindDescendant { .. } => {
                         value.as_instance().into_iter().for_each(|part| self.gather_instance(part, causes))
                     }
                     _ => {}
@@ -127,6 +140,7 @@ impl<'a> TracedReads<'a> {
     pub fn gather_instance(&self, instance: InstanceId, causes: &mut Causes) {
         let instance = &self.evaluator.instances[instance];
         self.marks.gather(Mark::Part(instance.scope), causes);
+        instance.block.granted_by.into_iter().for_each(|cell| self.marks.gather(Mark::Cell(cell), causes));
         self.marks.gather_start(instance.block, instance.block.head, causes);
     }
 

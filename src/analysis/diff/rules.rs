@@ -9,6 +9,7 @@ use crate::syntax::script::Entry;
 use crate::syntax::{gist, one_line};
 use crate::value::Figure;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry::Vacant;
 
 /// Something in one version of a game that an evaluation can read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,8 +36,11 @@ pub struct ScopePair<'s> {
     pub key: &'s str,
     pub scope: Sides<Option<ScopeId>>,
     pub stats: Vec<(&'s str, Sides<Option<SlotId>>)>,
-    pub parts: Vec<ScopePair<'s>>,
+    /// The kinds of part that it may hold. One may be its own, so they are found in [`ScopePairs`].
+    pub parts: Vec<Sides<Option<ScopeId>>>,
 }
+
+pub type ScopePairs<'s> = FxHashMap<Sides<Option<ScopeId>>, ScopePair<'s>>;
 
 pub struct RuleFinder<'c, 's> {
     pub games: Sides<&'s Game>,
@@ -48,15 +52,26 @@ pub struct RuleFinder<'c, 's> {
 pub type Saying<'p> = (Figure, &'p Place);
 
 impl<'s> RuleFinder<'_, 's> {
-    pub fn compare_all(&mut self) -> ScopePair<'s> {
+    pub fn compare_all(&mut self) -> ScopePairs<'s> {
         self.compare_tables();
         self.compare_rulings();
         self.compare_starts();
         let games = self.games;
         let matchups = games.map(|game| game.matchup.as_ref().map(|matchup| matchup.scope));
-        let creature = self.compare_scope(Sides::each(|_| Some(CREATURE)), "");
-        self.compare_scope(matchups, "matchup.");
-        creature
+        let (mut pairs, mut queue) = (
+            ScopePairs::default(),
+            vec![(matchups, "matchup.".to_owned()), (Sides::each(|_| Some(CREATURE)), String::new())],
+        );
+        while let Some((scope, path)) = queue.pop() {
+            if let Vacant(unseen) = pairs.entry(scope) {
+                for &part in unseen.insert(self.compare_scope(scope, &path)).parts.iter().rev() {
+                    queue.extend(
+                        part.present().next().map(|(side, kind)| (part, declared_path(games[side], kind))),
+                    );
+                }
+            }
+        }
+        pairs
     }
 
     /// Lists a change.
@@ -169,10 +184,7 @@ impl<'s> RuleFinder<'_, 's> {
                     Some((&*pair.present().next()?.1.key, pair.map_present(|_, stat| stat.slot)))
                 })
                 .collect(),
-            parts: parts
-                .into_iter()
-                .map(|part| self.compare_scope(part, &format!("{path}{}.", key_of(part))))
-                .collect(),
+            parts,
         }
     }
 
@@ -274,7 +286,29 @@ fn part_head(game: &Game, scope: ScopeId) -> String {
     let phrase: Vec<_> =
         scope.phrase.iter().map(|&input| normal_name(&game.definitions[input].name)).collect();
     let phrase = if phrase.is_empty() { String::new() } else { format!("({})", phrase.join(", ")) };
-    format!("{}{phrase}{}", scope.key, if scope.once { " at most once" } else { "" })
+    let mut words = vec![format!("{}{phrase}", scope.key)];
+    if scope.owners != Vec::from_iter(scope.parent) {
+        words.push(format!(
+            "in {}",
+            Vec::from_iter(scope.owners.iter().map(|&owner| &*game.scopes[owner].key)).join(", ")
+        ));
+    }
+    words.extend(scope.once.then(|| "at most once".to_owned()));
+    words.extend(scope.stacks.then(|| "stacks".to_owned()));
+    for grant in &scope.grants {
+        words.push(format!(
+            "grant {}.{}",
+            game.definitions[grant.input].name, game.tables.tables[grant.table].columns[grant.column].name
+        ));
+    }
+    words.join(" ")
+}
+
+/// A kind of part goes by where it is declared, whatever else may hold it.
+fn declared_path(game: &Game, kind: ScopeId) -> String {
+    game.scopes[kind]
+        .parent
+        .map_or_else(String::new, |outer| format!("{}{}.", declared_path(game, outer), game.scopes[kind].key))
 }
 
 fn entry_gist(entry: Entry) -> String {

@@ -17,7 +17,7 @@ pub fn find(evaluator: &Traced, name: &str) -> Result<(InstanceId, SlotId), Prob
     match found[..] {
         [only] => Ok(only),
         [] => {
-            let stats = evaluator.instances.indices().flat_map(|instance| {
+            let stats = evaluator.up_to_next_creature(ROOT).iter().flat_map(|instance| {
                 let stats = &evaluator.game.scopes[evaluator.instances[instance].scope].stats;
                 stats.iter().map(move |stat| (instance, stat))
             });

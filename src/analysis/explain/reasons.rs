@@ -25,6 +25,7 @@ pub struct Explainer<'e, 'a> {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Subject {
     Slot(InstanceId, SlotId),
+    Inherited(InstanceId, SlotId, u32),
     Cell(CellId),
     Ruling(RulingId),
     Call(DefinitionId, Vec<Value>),
@@ -45,6 +46,7 @@ impl<'e, 'a> Explainer<'e, 'a> {
             Event::Cell(cell) => self.cell(cell, step),
             Event::Expr(expr) if matches!(expr.op, Op::Slot(_)) => return self.step(step + 1),
             Event::Expr(expr) => self.formula(step, Basis::Rule, &expr.place),
+            Event::Inherited(instance, slot, depth) => self.inherited(instance, slot, depth, step),
             Event::Turn(_) | Event::Check(..) | Event::Loop | Event::Summary => {
                 self.formula(step, Basis::Condition, &self.evaluator.place(ROOT))
             }
@@ -100,6 +102,31 @@ impl<'e, 'a> Explainer<'e, 'a> {
         let reason = Reason { part: self.part(instance), doc: definition.doc.clone(), ..reason };
         self.add(subject, reason, |explainer| {
             explainer.working(evaluator.tracer.formula_of(instance, slot)?)
+        });
+    }
+
+    /// What a slot would hold by its first `depth` entries.
+    pub fn inherited(&mut self, instance: InstanceId, slot: SlotId, depth: u32, step: StepId) {
+        let (game, scope) = (self.evaluator.game, self.evaluator.instances[instance].scope);
+        let (basis, place) = match self.evaluator.entries_for(instance, slot)[..depth as usize].last() {
+            Some((block, given)) => (
+                Basis::Script(
+                    (scope == CREATURE && block.name != self.evaluator.instances[instance].block.name)
+                        .then(|| block.name.to_string()),
+                ),
+                block.place(given.span),
+            ),
+            None => (Basis::Default, game.definition_at(scope, slot).place.clone()),
+        };
+        let reason = self.plain(
+            format!("inherited {}", game.slot_name(scope, slot)),
+            self.steps[step].value,
+            basis,
+            &place,
+        );
+        let reason = Reason { part: self.part(instance), ..reason };
+        self.add(Subject::Inherited(instance, slot, depth), reason, |explainer| {
+            explainer.working(explainer.inside(step).next()?)
         });
     }
 
@@ -174,9 +201,14 @@ impl<'e, 'a> Explainer<'e, 'a> {
         (!is_value).then(|| self.word(step).working)
     }
 
-    fn part(&self, instance: InstanceId) -> Option<String> {
-        let instance = &self.evaluator.instances[instance];
-        (instance.scope != CREATURE).then(|| instance.block.name.to_string())
+    fn part(&self, id: InstanceId) -> Option<String> {
+        let instance = &self.evaluator.instances[id];
+        let name = &instance.block.name;
+        match self.evaluator.root(id) {
+            ROOT => (id != ROOT).then(|| name.to_string()),
+            root if root == id => Some(name.to_string()),
+            root => Some(format!("{name} of {}", self.evaluator.instances[root].block.name)),
+        }
     }
 
     fn plain(&self, name: String, value: Value, basis: Basis, place: &Place) -> Reason {

@@ -25,6 +25,7 @@ impl<'a> Explainer<'_, 'a> {
             Event::Expr(expr) => return self.expression(expr, step),
             Event::Slot(instance, slot) => self.slot(instance, slot, value),
             Event::Cell(cell) => self.cell(cell, step),
+            Event::Inherited(instance, slot, depth) => self.inherited(instance, slot, depth, step),
             Event::Summary => {
                 for inner in self.inside(step) {
                     if self.expr(inner).is_none_or(|expr| matches!(expr.op, Op::Ruling(_))) {
@@ -48,6 +49,13 @@ impl<'a> Explainer<'_, 'a> {
             (Op::Mean { .. }, _) => return self.over_throws(expr, step),
             (_, &[.., last]) if matches!(steps[last].event, Event::Summary) => {
                 return self.atom(expr, step, &inside);
+            }
+            (Op::Inherited(_), _) => {
+                let filled = self.atom(expr, step, &inside).working.filled;
+                return Worded {
+                    working: Working { written: "inherited".to_owned(), filled },
+                    is_compound: false,
+                };
             }
             (Op::Constant(_), _) => return self.spliced(expr, &[]),
             (Op::Ruling(ruling), _) => {

@@ -10,7 +10,7 @@ use crate::value::Number;
 #[rustfmt::skip]
 const LINE_WORDS: &[&str] = &[
     "input", "shown input", "stat", "let", "error", "warning", "part", "table", "matchup", "layout", "show",
-    "every creature", "price list", "extend", "replace", "remove", "at", "help",
+    "every creature", "price list", "grant", "extend", "replace", "remove", "at", "help",
 ];
 const FORMULA_WORDS: &[&str] = &[
     "if",
@@ -25,6 +25,10 @@ const FORMULA_WORDS: &[&str] = &[
     "for each",
     "in",
     "where",
+    "at any depth",
+    "owner",
+    "granted",
+    "inherited",
     "yes",
     "no",
 ];
@@ -45,7 +49,7 @@ impl Surroundings<'_> {
                     ));
                 }
                 Heading::Table(_) => scope,
-                Heading::Part(name) => game.scopes[scope].part(name).unwrap_or(scope),
+                Heading::Part(name) => game.kind_named(name, scope).unwrap_or(scope),
                 Heading::Matchup => game.matchup.as_ref().map_or(scope, |matchup| matchup.scope),
             };
         }

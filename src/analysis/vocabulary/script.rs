@@ -71,7 +71,7 @@ impl Surroundings<'_> {
                         vec![Term::new(self.source.slice(cursor.word), Symbol::Part(part)).unlikely()]
                     }
                     ScriptKey::Part(part) => return self.in_phrase(game, part, &cursor, offset),
-                    ScriptKey::Input(input) => script_values(game, ty(input)),
+                    ScriptKey::Input(input) => return Some(self.in_value(game, ty(input), &cursor, offset)),
                 }
             }
             _ => return None,
@@ -84,8 +84,7 @@ impl Surroundings<'_> {
             let games = self.games.iter().map(|(name, place)| Term::new(name, Symbol::File(place.clone())));
             return Some((word, games.collect()));
         }
-        let declared = self.scripts.iter().flat_map(|script| (0..script.len()).map(|at| script.declared(at)));
-        let names = declared.map(|it| Term::new(it.name(), Symbol::Declared(it.place())).quoted());
+        let names = self.creature_names();
         let terms = match (cursor.on, &*normal_name(cursor.key)) {
             (On::Key, _) => Term::words(&["creature", "archetype", "extends", "use", "import"])
                 .map(|it| it.then(" "))
@@ -96,6 +95,29 @@ impl Surroundings<'_> {
             _ => return None,
         };
         Some((cursor.word, terms))
+    }
+
+    fn creature_names(&self) -> impl Iterator<Item = Term> {
+        let declared = self.scripts.iter().flat_map(|script| (0..script.len()).map(|at| script.declared(at)));
+        declared.map(|it| Term::new(it.name(), Symbol::Declared(it.place())).quoted())
+    }
+
+    /// What an input can hold. In a list, the word is the one item at the cursor.
+    fn in_value(&self, game: &Game, ty: Type, cursor: &ScriptCursor, offset: usize) -> (Span, Vec<Term>) {
+        let text = self.source.text();
+        match ty {
+            Type::Instance(CREATURE) => (cursor.word, self.creature_names().collect()),
+            Type::Rows(_) => {
+                let mut items = text[cursor.word.range()]
+                    .split(['[', ',', ']'])
+                    .map(|item| Span::of(item.trim_start(), text));
+                let item = items
+                    .find(|item| offset <= item.end as usize)
+                    .filter(|item| item.start as usize <= offset);
+                (item.unwrap_or(Span::new(offset, offset)), script_values(game, ty))
+            }
+            _ => (cursor.word, script_values(game, ty)),
+        }
     }
 
     fn imports(&self) -> impl Iterator<Item = Term> {
@@ -119,7 +141,7 @@ impl Surroundings<'_> {
     fn in_phrase(&self, game: &Game, part: ScopeId, cursor: &ScriptCursor, offset: usize) -> Found {
         let mut inputs = game.scopes[part].phrase.iter().map(|&input| game.definitions[input].ty);
         if inputs.len() == 1 {
-            return Some((cursor.word, script_values(game, inputs.next()?)));
+            return Some(self.in_value(game, inputs.next()?, cursor, offset));
         }
         let piece =
             Piece::parse(&self.place(Span::of(cursor.key, self.source.text()).to(cursor.word))).ok()?;

@@ -21,7 +21,7 @@ use Type::{Dice, Flag, Number, Row, Text};
 const TYPES: [Type; 8] = [Number, Number, Number, Number, Flag, Text, Dice, Row];
 const ROWS: [&str; 3] = ["Ash", "Elm", "Oak"];
 const DECLARED: &str = "
-table woods { size: integer, rare: optional number, rate: number = 1, note: optional text }
+table woods { size: integer, rare: optional number, rate: number = 1, note: optional text, gifts: list of charm, boon: optional text of gear }
 table costs { price: number }
 input a: integer
 input b: integer = 0
@@ -31,6 +31,9 @@ input wood: woods = Elm
 input other: optional woods
 input title: optional text
 input bite: dice = d6
+input liked: list of woods = [Ash]
+input friend: optional creature
+let lift(g: gear) = g.total + g.level
 let same(roll: dice) = roll
 input points: integer for each w in woods = 0
 ";
@@ -71,7 +74,7 @@ impl Generated {
         let [first, second] = [1, 2]
             .map(|_| it.formula(Number, 2).replace("woods[Elm]", "wood").replace("woods[Oak]", "other"));
         let woods = format!(
-            "Ash: {{ size: 1, rare: 1/2, note: pale }}\nElm: {{ size: 0, rate: '= {first}' }}\nOak: {{ size: '= {second}', rare: 3 }}"
+            "Ash: {{ size: 1, rare: 1/2, note: pale, gifts: [Luck], boon: 'level {{level}}' }}\nElm: {{ size: 0, rate: '= {first}' }}\nOak: {{ size: '= {second}', rare: 3 }}"
         );
         it.may_raise = true;
         let rules = it.rules();
@@ -80,7 +83,10 @@ impl Generated {
             "layout {{ section \"S\" {{ show {} as \"x\"\nshow other stats }} }}",
             it.formula(Text, 2)
         );
-        let script = (0..8).fold("use g\n".to_owned(), |script, index| script + &it.creature(index));
+        let script = (0..8)
+            .fold("use g\narchetype \"Base\" { b: += 1, charm: Luck }\n".to_owned(), |script, index| {
+                script + &it.creature(index)
+            });
         let files = [
             ("game.yaml", "title: G".to_owned()),
             ("main.rules", format!("{DECLARED}{rules}{layout}")),
@@ -104,9 +110,10 @@ impl Generator {
         let own = [("level", Number), ("kind", Row), ("name", Text)];
         let part = self.with_names(&own, |it| {
             let (weight, check) = (it.formula(Number, 2), it.formula(Flag, 2));
-            let from = it.pick(&["level", "max(level, gear[other].total otherwise 0)"]);
+            let from = it.pick(&["level", "max(level, creature.gear[other].total otherwise 0)", "level + (like.total otherwise 0)", "sum(lift(g) for each g in gear)"]);
             format!(
-                "part gear(kind: woods) {{\ninput level: integer = 1\nstat weight = {weight}\nstat total = {from}\n\
+                "part charm in creature, gear stacks {{ stat reach = owner.level otherwise 0 }}\ngrant wood.gifts\n\
+ part gear(kind: woods) in creature, gear {{\ngrant kind.gifts\ninput like: optional gear\ninput level: integer = 1\nstat boon = kind.boon\nstat weight = {weight}\nstat total = {from}\n\
                  warning rule when {check} or earlier_with_same(weight) is given \"{{name}}\"\n}}\n"
             )
         });
@@ -118,7 +125,10 @@ impl Generator {
                 self.with_names(&[(&read, Number), (&format!("{item}.kind"), Row)], |it| it.formula(ty, 2));
             let fold =
                 self.pick(if ty == Flag { &["any", "all", "count"] } else { &["sum", "max", "first"] });
-            rules += &format!("stat s{index} = {fold}({body} for each {item} in gear)\n");
+            rules += &format!(
+                "stat s{index} = {fold}({body} for each {item} in gear{})\n",
+                self.pick(&["", " at any depth"])
+            );
         }
         let check = self.formula(Flag, 3);
         let (filter, each) = self.with_names(&[("w", Row)], |it| (it.formula(Flag, 1), it.formula(Flag, 2)));
@@ -154,19 +164,30 @@ impl Generator {
         let mut entries = vec![format!("a: {}", self.rng.i8(-1..5))];
         let formula = self.formula(Number, 1).replace(['{', '}'], "");
         let optional = [
-            self.pick(&["b: 3", "b: -2", &format!("b: = {formula}")]).to_owned(),
+            self.pick(&[
+                "b: 3",
+                "b: -2",
+                "b: +2",
+                "b: += a",
+                "b: = inherited * 2",
+                &format!("b: = {formula}"),
+            ])
+            .to_owned(),
             format!("maybe: {}", self.pick(&["0", "1/2", "3", "9000000000000000000"])),
             format!("tough: {}", self.pick(&["yes", "no"])),
             format!("wood: {}", self.pick(&ROWS)),
             format!("other: {}", self.pick(&ROWS)),
             "title: Ash".to_owned(),
+            format!("liked: [Oak, {}]", self.pick(&ROWS[..2])),
+            if index > 0 { format!("friend: C{}", self.rng.usize(..index)) } else { String::new() },
+            "gear \"Bag\": Oak { level: += 1, gear: Ash { like: Bag } }".to_owned(),
             "bite: 2d6+1".to_owned(),
             format!("points {{ ash: {}, oak: 1 }}", self.rng.u8(..3)),
             format!("gear: {} {{ level: {}, expect {{ weight: 1 }} }}", self.pick(&ROWS), self.rng.u8(..3)),
             format!("gear: {}", self.pick(&ROWS)),
         ];
         entries.extend(optional.into_iter().filter(|_| self.rng.u8(..5) < 3));
-        format!("creature \"C{index}\" {{\n{}\n}}\n", entries.join("\n"))
+        format!("creature \"C{index}\" extends \"Base\" {{\n{}\n}}\n", entries.join("\n"))
     }
 
     fn local(&mut self) -> String {
@@ -229,6 +250,10 @@ impl Generator {
                     "costs[N].price",
                     "G[R]",
                     "G[R]",
+                    "friend.a",
+                    "friend.wood.size",
+                    "count(charm at any depth)",
+                    "count(liked - R)",
                 ][..],
                 Flag => &[
                     "(N < N)",
@@ -243,6 +268,8 @@ impl Generator {
                     "(N is given)",
                     "(T is not given)",
                     "(N in costs)",
+                    "(R in liked)",
+                    "(R in [R, R])",
                     "contains(T, T)",
                 ],
                 Text => &[
@@ -296,7 +323,8 @@ impl Generator {
         let (known, mut loops) = (self.names.len(), String::new());
         for _ in 0..self.pick(&[1, 1, 1, 2]) {
             let item = self.local();
-            let (over, item_type) = self.pick(&[("woods", Row), ("woods", Row), ("1 to a", Number)]);
+            let (over, item_type) =
+                self.pick(&[("woods", Row), ("woods", Row), ("liked", Row), ("1 to a", Number)]);
             self.names.extend(std::iter::repeat_n((item.clone(), item_type), 4));
             loops += &format!(" for each {item} in {over}");
             if self.rng.bool() {

@@ -89,9 +89,17 @@ fn generated_games_mean_the_same_however_they_are_run() {
             }
         }
     }
-    for code in
-        ["legal", "illegal", "unreadable", "cannot-evaluate", "loop", "raised", "rule", "expect-failed"]
-    {
+    for code in [
+        "legal",
+        "illegal",
+        "unreadable",
+        "cannot-evaluate",
+        "loop",
+        "raised",
+        "rule",
+        "expect-failed",
+        "plus-sign",
+    ] {
         assert!(codes.contains(code), "no generated creature was or had {code}");
     }
 }

@@ -18,7 +18,8 @@ pub fn add_script_keys(book: &mut Document, game: &Game) {
         book.say("Every creature starts with:");
         book.items.push(Item::Paragraph(Words::Code(one_line(entry.source().slice(entry.span())))));
     }
-    add_parts(book, game, &game.scopes[CREATURE]);
+    add_grants(book, game, &game.scopes[CREATURE]);
+    add_parts(book, game);
 }
 
 pub fn add_stats(book: &mut Document, game: &Game) {
@@ -48,17 +49,32 @@ fn add_formulas(book: &mut Document, game: &Game, scope: ScopeId) {
     book.table(&["Step", "Meaning", "Formula"], steps.collect());
 }
 
-fn add_parts(book: &mut Document, game: &Game, parent: &Scope) {
-    for &id in &parent.parts {
-        let part = &game.scopes[id];
-        let inside = parent.parent.map(|_| format!(", inside {}", parent.name)).unwrap_or_default();
+fn add_grants(book: &mut Document, game: &Game, scope: &Scope) {
+    for grant in &scope.grants {
+        let column = &game.tables.tables[grant.table].columns[grant.column].name;
+        book.say(&format!(
+            "It also has the parts in the {column} column of its {}.",
+            game.definitions[grant.input].spoken_name()
+        ));
+    }
+}
+
+fn add_parts(book: &mut Document, game: &Game) {
+    for (id, part) in game.scopes.iter_enumerated().filter(|(_, scope)| scope.parent.is_some()) {
+        let owners: Vec<&str> = part.owners.iter().map(|&owner| &*game.scopes[owner].name).collect();
+        let inside = if part.owners == [CREATURE] {
+            String::new()
+        } else {
+            format!(", inside {}", owners.join(" or "))
+        };
         book.heading(3, &format!("{}{inside}", title_case(&part.name)));
         book.say(&part.doc);
         book.items.push(Item::Paragraph(Words::Code(shape(game, part))));
         book.say(if part.once { "It may be written only once." } else { "" });
+        book.say(if part.stacks { "It adds to inherited ones of the same name." } else { "" });
         add_inputs(book, game, part);
+        add_grants(book, game, part);
         add_formulas(book, game, id);
-        add_parts(book, game, part);
     }
 }
 
@@ -88,6 +104,7 @@ fn add_inputs(book: &mut Document, game: &Game, scope: &Scope) {
             None => input.spoken_name(),
         };
         let default = match &input.body {
+            Some(default) if default.place.text().is_empty() => text("none"),
             Some(default) => Words::Code(written(default)),
             None => text(if scope.required.contains(id) { "must be given" } else { "none" }),
         };
@@ -104,7 +121,7 @@ fn takes(game: &Game, input: &Definition) -> String {
     let kind = input.ty.describe(game);
     match (input.keys, input.ty) {
         (Some(keys), _) => format!("{kind} for each of the {}{}", game.tables.tables[keys].name, rows(keys)),
-        (None, Type::Row(table)) => kind + &rows(table),
+        (None, Type::Row(table) | Type::Rows(table)) => kind + &rows(table),
         _ => kind,
     }
 }

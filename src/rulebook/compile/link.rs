@@ -1,5 +1,6 @@
 //! Compiles a whole game. A definition is compiled when it is first read, which infers its type.
 
+use super::grants::add_grant;
 use super::price_list::price_list;
 use super::{Compiler, Pending};
 use crate::diagnostic::{Code, Problem, quote};
@@ -29,6 +30,8 @@ pub struct Progress {
     assumed: FxHashMap<DefinitionId, Type>,
     /// How many definitions are being compiled, one inside another.
     depth: usize,
+    /// For each definition, the longest chain of definitions that ends in it.
+    heights: FxHashMap<DefinitionId, usize>,
     references: Vec<Reference>,
     pub checks: IndexVec<CheckId, Check>,
     /// The definitions that hold an `otherwise error`.
@@ -58,8 +61,9 @@ pub fn link(
 ) {
     let mut progress = infer(game, &formulas, later, problems);
     for (id, pending) in cell_formulas.iter_enumerated() {
-        let ty = game.tables.formulas[id].ty;
-        let Compiled { body, dependencies, cost } = progress.compile(game, problems, None, pending, ty);
+        let (scope, ty) = (game.tables.formulas[id].scope, game.tables.formulas[id].ty);
+        let Compiled { body, dependencies, cost } =
+            progress.compile(game, problems, (scope, None), pending, ty);
         let formula = &mut game.tables.formulas[id];
         (formula.body, formula.dependencies, formula.cost) = (Some(body), dependencies, cost);
     }
@@ -95,6 +99,11 @@ pub fn link(
         }
     }
     progress.store(game);
+    for &(scope, declaration) in later {
+        if let Some(Content::Grant { input, column }) = &declaration.content {
+            problems.extend(add_grant(game, scope, declaration, input, column).err());
+        }
+    }
     dependencies::find_loops(game, problems);
     let anywhere = Source::new("", "");
     let mut compiler = Compiler::new(game, None, problems, CREATURE, &anywhere);
@@ -144,6 +153,11 @@ fn infer(
     }
 }
 
+fn too_long(pending: &Pending) -> Problem {
+    let message = format!("more than {} definitions rest on one another here", limits::DEFINITION_CHAIN);
+    Code::TooLarge.says(message).at(Place::new(&pending.source, pending.formula.span))
+}
+
 impl Progress {
     fn matchup(
         &mut self,
@@ -186,18 +200,24 @@ impl Progress {
             }
         };
         if self.depth >= limits::DEFINITION_CHAIN {
-            let message =
-                format!("more than {} definitions rest on one another here", limits::DEFINITION_CHAIN);
-            problems.push(Code::TooLarge.says(message).at(Place::new(&pending.source, pending.formula.span)));
+            problems.push(too_long(&pending));
             self.states[id] = State::Done(None);
             return Type::Unknown;
         }
         self.depth += 1;
         let declared = self.types[id];
         let compiled = stacker::maybe_grow(DEFINITION_STACK, 16 * DEFINITION_STACK, || {
-            self.compile(game, problems, Some(id), &pending, declared)
+            self.compile(game, problems, (game.definitions[id].scope, Some(id)), &pending, declared)
         });
         self.depth -= 1;
+        let below = compiled.dependencies.iter().filter_map(|&node| {
+            if let Node::Definition(read) = node { self.heights.get(&read) } else { None }
+        });
+        let height = 1 + below.max().copied().unwrap_or(0);
+        self.heights.insert(id, height);
+        if height == limits::DEFINITION_CHAIN + 1 {
+            problems.push(too_long(&pending));
+        }
         if declared == Type::Unknown {
             self.types[id] = compiled.body.ty;
         }
@@ -210,11 +230,10 @@ impl Progress {
         &mut self,
         game: &Game,
         problems: &mut Vec<Problem>,
-        own: Option<DefinitionId>,
+        (scope, own): (ScopeId, Option<DefinitionId>),
         pending: &Pending,
         declared: Type,
     ) -> Compiled {
-        let scope = own.map_or(CREATURE, |id| game.definitions[id].scope);
         let mut compiler = Compiler::new(game, Some(self), problems, scope, &pending.source);
         (compiler.own, compiler.locals) = (own, pending.locals.clone());
         let body = compiler.maybe_checked(&pending.formula, (declared != Type::Unknown).then_some(declared));

@@ -13,6 +13,7 @@ impl Compiler<'_> {
         match &formula.shape {
             Shape::Name(name) => self.name(name, formula.span, used, wanted),
             Shape::Member(owner, name) => self.member(owner, name, formula.span, used),
+            Shape::AtAnyDepth(kind) => self.at_any_depth(kind, formula.span),
             _ => Resolved::Value(self.value(formula, wanted)),
         }
     }
@@ -28,7 +29,7 @@ impl Compiler<'_> {
                     span,
                 );
             }
-            Resolved::Parts(..) => (
+            Resolved::Parts(..) | Resolved::Descendants(..) => (
                 "may be several parts",
                 format!("pick one, as in `{written}[Name]`, or loop with `for each p in {written}`"),
             ),
@@ -55,7 +56,8 @@ impl Compiler<'_> {
         let problem = match ty {
             Type::Instance(scope) => {
                 let own = self.own.take();
-                let bindings: Vec<Binding> = self.bindings_in(scope, &name.text).collect();
+                let bindings: Vec<Binding> =
+                    self.bindings_in(scope, &name.text).chain(self.implied(scope, &name.text)).collect();
                 self.own = own;
                 match bindings.iter().find(|binding| self.suits(**binding, used)).or(bindings.first()) {
                     Some(&binding) => return self.resolved(binding, owner, name.span, span),
@@ -88,6 +90,7 @@ impl Compiler<'_> {
                         .suggest(&name.text, shape.columns.iter().map(|it| it.name.replace(' ', "_"))),
                 }
             }
+            Type::Owner(part) => return Resolved::Value(self.member_of_owner(owner, part, name, span)),
             Type::Unknown => return Resolved::Value(self.unknown(span)),
             Type::Rows(_) => Code::WrongType
                 .says("a dot follows one row, and this is a whole table")
@@ -123,21 +126,44 @@ impl Compiler<'_> {
             }
             _ => !column.formulas.is_empty(),
         };
-        if may_be_formula && self.enclosing().last() != Some(CREATURE) {
+        let subject = self.subject_of(&row, column.scope).filter(|_| may_be_formula).cloned();
+        if may_be_formula && subject.is_none() && !self.enclosing().any(|scope| scope == column.scope) {
+            let kind = &self.game.scopes[column.scope].name;
             let problem = Code::WrongType.says(format!(
-                "the column {} holds formulas over one creature, and a matchup has two",
+                "the column {} holds formulas over one {kind}, and it is unclear which",
                 quote(&column.name)
             ));
             return self.fail(
-                problem.at(self.place(span)).help("read it in a `let` of the creature, and use that here"),
+                problem
+                    .at(self.place(span))
+                    .help(format!("read it in a `let` of the {kind}, and use that here")),
                 span,
             );
         }
-        self.expr(
+        let cell = self.expr(
             Op::Cell { row: Box::new(row), offset: column.offset, key: key.map(Box::new) },
             column.ty,
             span,
-        )
+        );
+        match subject {
+            Some(subject) => self.expr(Op::CellFor(Box::new([subject, cell])), column.ty, span),
+            None => cell,
+        }
+    }
+
+    /// What a row is read from, as `p` is in `p.kind`, if the formulas in its cells must be worked out for that.
+    fn subject_of<'e>(&self, row: &'e Expr, over: ScopeId) -> Option<&'e Expr> {
+        let instance = match &row.op {
+            Op::SlotOf(instance, _) | Op::Entry { instance, .. } => &**instance,
+            Op::Cell { row: outer, .. } | Op::FindRow { rows: outer, .. } => {
+                return self.subject_of(outer, over);
+            }
+            Op::CellFor(both) => &both[0],
+            _ => return None,
+        };
+        let may_be_other = self.game.has_links || self.enclosing().last() != Some(CREATURE);
+        let is_subject = if over == CREATURE { may_be_other } else { instance.ty == Type::Instance(over) };
+        (is_subject && !matches!(instance.op, Op::This | Op::Enclosing(_))).then_some(instance)
     }
 
     pub(super) fn index(&mut self, owner: &Formula, key: &Formula, span: Span) -> Expr {
@@ -170,6 +196,14 @@ impl Compiler<'_> {
                 let key = Some(Box::new(self.part_key(scope, key)));
                 self.expr(
                     Op::FindPart { instance: Box::new(instance), scope, key },
+                    Type::Instance(scope),
+                    span,
+                )
+            }
+            Resolved::Descendants(instance, scope) => {
+                let key = Box::new(self.part_key(scope, key));
+                self.expr(
+                    Op::FindDescendant { instance: Box::new(instance), scope, key },
                     Type::Instance(scope),
                     span,
                 )

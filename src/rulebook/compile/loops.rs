@@ -67,6 +67,9 @@ impl Compiler<'_> {
             Resolved::Parts(instance, scope) => {
                 return (Collection::Parts(instance, scope), Type::Instance(scope));
             }
+            Resolved::Descendants(instance, scope) => {
+                return (Collection::Descendants(instance, scope), Type::Instance(scope));
+            }
             Resolved::Value(rows @ Expr { ty: Type::Rows(table), .. }) => {
                 return (Collection::Rows(rows), Type::Row(table));
             }

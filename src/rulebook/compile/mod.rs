@@ -2,19 +2,22 @@
 
 mod checks;
 mod functions;
+mod grants;
 mod link;
+mod lists;
 mod lookups;
 mod loops;
 mod names;
 mod odds;
 mod operators;
+mod owners;
 mod price_list;
 mod probe;
 
 pub(super) use link::link;
 pub use probe::Probe;
 
-use super::{DefinitionId, Expr, Game, Node, Op, Reference, ScopeId, Symbol, Type};
+use super::{DefinitionId, Expr, Game, Node, Op, Reference, ScopeId, SlotId, Symbol, Type};
 use crate::diagnostic::{Code, Problem};
 use crate::source::{Place, Source, Span};
 use crate::syntax::formula::Formula;
@@ -33,7 +36,7 @@ pub struct Pending {
 }
 
 impl Game {
-    /// Compiles a formula from a script or a command, over a creature or a part.
+    /// Compiles a formula from a command, over a creature or a part.
     pub(crate) fn compile(
         &self,
         scope: ScopeId,
@@ -44,6 +47,23 @@ impl Game {
         let formula = Formula::parse(place).map_err(|problem| vec![problem])?;
         let expr =
             Compiler::new(self, None, &mut problems, scope, &place.source).maybe_checked(&formula, wanted);
+        if problems.is_empty() { Ok(expr) } else { Err(problems) }
+    }
+
+    /// Compiles the formula that a script gives an input, which may read what it would otherwise inherit.
+    pub(crate) fn compile_entry(
+        &self,
+        scope: ScopeId,
+        slot: SlotId,
+        place: &Place,
+    ) -> Result<Expr, Vec<Problem>> {
+        let mut problems = Vec::new();
+        let formula = Formula::parse(place).map_err(|problem| vec![problem])?;
+        let mut compiler = Compiler {
+            assigned: Some(slot),
+            ..Compiler::new(self, None, &mut problems, scope, &place.source)
+        };
+        let expr = compiler.checked(&formula, self.definition_at(scope, slot).ty);
         if problems.is_empty() { Ok(expr) } else { Err(problems) }
     }
 
@@ -82,6 +102,8 @@ pub(super) struct Compiler<'a> {
     size: Cell<usize>,
     /// Whether the formula stands inside `chance` or `average`, where a roll may stand for its total.
     may_throw: bool,
+    /// In a script's formula, the slot that it gives a value.
+    assigned: Option<SlotId>,
 }
 
 #[derive(Clone, Debug)]
@@ -118,6 +140,7 @@ impl<'a> Compiler<'a> {
             references: Vec::new(),
             size: Cell::new(0),
             may_throw: false,
+            assigned: None,
         }
     }
 

@@ -4,8 +4,8 @@ use super::{Compiler, functions};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::{
-    Builtin, CREATURE, ColumnId, DefinitionId, Expr, Named, Op, Property, RulingId, ScopeId, Symbol, TableId,
-    Type,
+    Builtin, CREATURE, ColumnId, DefinitionId, Expr, Named, Op, Property, RulingId, ScopeId, SlotId, Symbol,
+    TableId, Type,
 };
 use crate::source::{Span, normal_name, same_name};
 use crate::value::{Value, parse_flag};
@@ -18,6 +18,7 @@ pub enum Resolved {
     /// A row's column that has a cell for each row of another table.
     KeyedCells(Expr, TableId, ColumnId),
     Parts(Expr, ScopeId),
+    Descendants(Expr, ScopeId),
     Function(Expr, DefinitionId),
 }
 
@@ -39,6 +40,8 @@ pub enum Binding {
     Definition(Named),
     Parts(ScopeId),
     Itself,
+    Owner,
+    Inherited(SlotId),
     Property(Property),
     Ruling(RulingId),
     Table(TableId),
@@ -91,7 +94,21 @@ impl Compiler<'_> {
             parse_flag(name).map(Binding::Flag),
         ];
         bindings.extend(global.into_iter().flatten().map(|binding| (self.scope, binding)));
+        bindings.extend(self.implied(self.scope, name).map(|binding| (self.scope, binding)));
+        bindings.extend(
+            self.assigned.filter(|_| name == "inherited").map(|slot| (self.scope, Binding::Inherited(slot))),
+        );
         bindings
+    }
+
+    /// What every part has, unless the game has a name of its own in the way.
+    pub(super) fn implied(&self, scope: ScopeId, name: &str) -> Option<Binding> {
+        self.game.scopes[scope].parent?;
+        match &*normal_name(name) {
+            "owner" => Some(Binding::Owner),
+            "granted" => Some(Binding::Property(Property::Granted)),
+            _ => None,
+        }
     }
 
     pub(super) fn bindings_in(&self, scope: ScopeId, name: &str) -> impl Iterator<Item = Binding> + use<> {
@@ -119,6 +136,9 @@ impl Compiler<'_> {
             Binding::Definition(Named { definition, position }) => match &self.game.definitions[definition] {
                 definition if definition.is_function() => used == Use::Called,
                 definition if definition.keys.is_some() && position.is_none() => used == Use::Indexed,
+                definition if definition.is_input() && matches!(definition.ty, Type::Rows(_)) => {
+                    used != Use::Called
+                }
                 _ => used == Use::Value,
             },
             Binding::Parts(part) => {
@@ -167,6 +187,15 @@ impl Compiler<'_> {
                 }
                 (instance.op, instance.ty)
             }
+            Binding::Owner => {
+                let ty = if let Type::Instance(part) = instance.ty {
+                    self.owner_type(part)
+                } else {
+                    Type::Unknown
+                };
+                (Op::Owner(Box::new(instance)), ty)
+            }
+            Binding::Inherited(slot) => (Op::Inherited(slot), self.game.definition_at(self.scope, slot).ty),
             Binding::Property(property) => {
                 let ty = if property == Property::Name { Type::Text } else { Type::Flag };
                 (Op::Property(property, Box::new(instance)), ty)
@@ -237,7 +266,13 @@ impl Compiler<'_> {
         let mut problem = problem.suggest(name, known);
         let is_creatures =
             self.enclosing().last() != Some(CREATURE) && self.bindings_in(CREATURE, name).next().is_some();
-        if is_creatures {
+        let inner_kind = self.game.kind_named(name, self.scope).filter(|&kind| kind != CREATURE);
+        if inner_kind.is_some() && !is_creatures && used != Use::Value {
+            problem = Problem {
+                replacement: None,
+                ..problem.help(format!("these stand inside other parts: write `{name} at any depth`"))
+            };
+        } else if is_creatures {
             problem = problem
                 .help(format!("a matchup has two creatures: write `attacker.{name}` or `target.{name}`"));
             problem.replacement = None;

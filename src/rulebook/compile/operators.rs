@@ -13,7 +13,19 @@ impl Compiler<'_> {
     pub fn value(&mut self, formula: &Formula, wanted: Option<Type>) -> Expr {
         let span = formula.span;
         let (op, ty) = match &formula.shape {
-            Shape::Name(_) | Shape::Member(..) => {
+            Shape::List(items) => return self.list(items, wanted, span),
+            Shape::Inherited => match self.assigned {
+                Some(slot) => (Op::Inherited(slot), self.game.definition_at(self.scope, slot).ty),
+                None => {
+                    return self.fail(
+                        Code::Syntax
+                            .says("only an input in a script inherits a value to change")
+                            .at(self.place(span)),
+                        span,
+                    );
+                }
+            },
+            Shape::Name(_) | Shape::Member(..) | Shape::AtAnyDepth(_) => {
                 let found = self.find(formula, Use::Value, wanted);
                 return self.as_value(found, span);
             }
@@ -71,7 +83,7 @@ impl Compiler<'_> {
     /// Formulas of one type. A bare word or number could be a row of any table, so one of the others leads.
     pub(super) fn alike(&mut self, formulas: &[&Formula], wanted: Option<Type>) -> Vec<Expr> {
         let is_loose = |formula: &Formula| match &formula.shape {
-            Shape::Literal(_) | Shape::Raise(..) => true,
+            Shape::Literal(_) | Shape::Raise(..) | Shape::List(_) => true,
             Shape::Name(name) => self.bindings(name).is_empty(),
             _ => formula.as_word().is_some(),
         };
@@ -129,6 +141,15 @@ impl Compiler<'_> {
     }
 
     fn membership(&mut self, item: &Formula, collection: &Formula, span: Span) -> Op {
+        if let Shape::List(items) = &collection.shape {
+            let key = self.value(item, None);
+            let rows = self.list(items, Some(key.ty), collection.span);
+            return Op::IsGiven(Box::new(self.expr(
+                Op::FindRow { rows: Box::new(rows), key: Box::new(key.clone()) },
+                key.ty,
+                span,
+            )));
+        }
         let found = self.find(collection, Use::Collection, None);
         if matches!(found, Resolved::Group(..) | Resolved::KeyedCells(..)) {
             let problem = Code::WrongType
@@ -140,9 +161,15 @@ impl Compiler<'_> {
     }
 
     fn sum(&mut self, terms: &[(bool, Formula)]) -> (Op, Type) {
+        let mut first = Some(self.value(&terms[0].1, None));
+        if let Some(list @ Expr { ty: Type::Rows(table), .. }) =
+            first.take_if(|it| matches!(it.ty, Type::Rows(_)) && !terms[0].0)
+        {
+            return self.list_sum(list, table, &terms[1..]);
+        }
         let mut result = Type::Number;
         let mut term = |(subtracted, formula): &(bool, Formula)| {
-            let expr = self.value(formula, None);
+            let expr = first.take().unwrap_or_else(|| self.value(formula, None));
             let ty = expr.ty;
             if ty == Type::Dice || ty == Type::Unknown {
                 result = ty;

@@ -10,8 +10,8 @@ use crate::rulebook::{
     Definition, DefinitionId, Named, Role, RowId, ScopeId, ScriptKey, Symbol, TableId, Type,
 };
 
-use crate::source::{Place, same_name};
-use crate::syntax::formula::{Formula, Name};
+use crate::source::{Place, Span, same_name};
+use crate::syntax::formula::{Formula, Name, Shape};
 use crate::syntax::rules::{self, Declaration, Field, FieldKind, Keys};
 
 impl Declarer<'_, '_> {
@@ -21,19 +21,19 @@ impl Declarer<'_, '_> {
         field: &Field,
         place: Place,
     ) -> Result<DefinitionId, Problem> {
+        let is_plain = field.of.is_none() && field.keys.as_ref().is_none_or(|keys| keys.except.is_empty());
         let ty = match &field.kind {
-            FieldKind::Named(name) if field.keys.as_ref().is_none_or(|keys| keys.except.is_empty()) => {
-                self.resolve_type(name, field.at(name.span))
+            FieldKind::Named(name) if is_plain => self.resolve_type(scope, name, field.at(name.span)),
+            FieldKind::ListOf(name) if is_plain => {
+                match self.resolve_type(scope, name, field.at(name.span)) {
+                    Type::Row(table) => Type::Rows(table),
+                    Type::Unknown => Type::Unknown,
+                    _ => self.refuse_input(field),
+                }
             }
-            _ => {
-                let problem =
-                    Code::WrongType.says("an input holds one value, or one for every row of a table");
-                self.problems.push(
-                    problem.at(field.place.clone()).help("for something that repeats, declare a `part`"),
-                );
-                Type::Unknown
-            }
+            _ => self.refuse_input(field),
         };
+        self.game.has_links |= matches!(ty, Type::Instance(_));
         let keys = self.keys(field.keys.as_ref(), &place);
         let input = self.add(
             scope,
@@ -51,10 +51,25 @@ impl Declarer<'_, '_> {
         );
         match &field.default {
             Some(default) => self.add_formula(input, default, field.keys.as_ref(), Vec::new()),
+            None if !field.optional && matches!(ty, Type::Rows(_)) => {
+                let empty = Formula {
+                    shape: Shape::List(Vec::new()),
+                    span: Span { start: field.place.span.end, ..field.place.span },
+                };
+                self.add_formula(input, &empty, field.keys.as_ref(), Vec::new())
+            }
             None if !field.optional => self.game.scopes[scope].required.push(input),
             None => {}
         }
         Ok(input)
+    }
+
+    fn refuse_input(&mut self, field: &Field) -> Type {
+        let problem = Code::WrongType
+            .says("an input holds one value, a list of rows, or one of those for every row of a table");
+        self.problems
+            .push(problem.at(field.place.clone()).help("for anything else that repeats, declare a `part`"));
+        Type::Unknown
     }
 
     pub(super) fn declare_definition(
@@ -65,7 +80,8 @@ impl Declarer<'_, '_> {
     ) -> Result<DefinitionId, Problem> {
         let name = &declaration.name.text;
         let typed = |(name, ty): &(Name, Option<Name>)| {
-            let ty = ty.as_ref().map_or(Type::Number, |ty| self.resolve_type(ty, declaration.at(ty.span)));
+            let ty =
+                ty.as_ref().map_or(Type::Number, |ty| self.resolve_type(scope, ty, declaration.at(ty.span)));
             Local::new(declaration.at(name.span), ty)
         };
         let parameters: Vec<Local> = definition.parameters.iter().flatten().map(typed).collect();
@@ -96,8 +112,14 @@ impl Declarer<'_, '_> {
         Ok(id)
     }
 
-    fn resolve_type(&mut self, name: &Name, place: Place) -> Type {
-        let ty = resolve_type(&self.game.tables, name, place.clone(), self.problems);
+    /// A built-in type or a table, or else a kind of part or the creature.
+    fn resolve_type(&mut self, scope: ScopeId, name: &Name, place: Place) -> Type {
+        let is_other =
+            Type::built_in(&name.text).is_some() || self.game.tables.names.get(&name.text).is_some();
+        let ty = match self.game.kind_named(&name.text, scope) {
+            Some(kind) if !is_other => Type::Instance(kind),
+            _ => resolve_type(&self.game.tables, name, place.clone(), self.problems),
+        };
         self.refer_to_type(ty, place);
         ty
     }

@@ -3,14 +3,16 @@
 mod definitions;
 mod names;
 mod references;
+mod scopes;
 
+use crate::syntax::formula::Each;
 pub use names::{fill_pattern, fits_pattern, stat_key};
 
 use super::compile::Pending;
 use super::overlay::unmatched;
-use super::{CREATURE, DefinitionId, Game, Named, Role, Scope, ScopeId, ScriptKey, Symbol, Type};
+use super::{CREATURE, DefinitionId, Game, Named, Role, ScopeId, Type};
 use crate::diagnostic::{Code, Problem, quote};
-use crate::source::{NameMap, normal_name, same_name};
+use crate::source::{NameMap, same_name};
 use crate::syntax::rules::{Category, Change, Content, Declaration, Field};
 use index_vec::IndexVec;
 
@@ -30,12 +32,18 @@ impl<'a, 'd> Declarer<'a, 'd> {
     }
 
     pub fn declare_game(&mut self, declarations: &'d [Declaration]) -> Result<(), Problem> {
-        self.game.scopes.push(Scope {
-            name: "creature".to_owned(),
-            key: "creature".to_owned(),
-            ..Scope::default()
-        });
-        self.declare_body(CREATURE, declarations)
+        let scopes = self.declare_scopes(declarations);
+        self.declare_body(CREATURE, declarations)?;
+        for (scope, declaration) in scopes {
+            match &declaration.content {
+                Some(Content::Part { phrase, body, .. }) => self.declare_part(scope, phrase, body)?,
+                Some(Content::Matchup { each, body }) => {
+                    self.declare_matchup(scope, declaration, each.as_ref(), body)?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
     }
 
     fn declare_body(&mut self, scope: ScopeId, body: &'d [Declaration]) -> Result<(), Problem> {
@@ -66,40 +74,17 @@ impl<'a, 'd> Declarer<'a, 'd> {
                         self.name_stats(id, &except, &overridden, &mut stand_ins);
                     }
                 }
-                Content::Part { phrase, once, body }
-                    if is_top_level || self.game.scopes[scope].parent.is_some() =>
+                Content::Part { .. } | Content::Grant { .. }
+                    if !is_top_level && self.game.scopes[scope].parent.is_none() =>
                 {
-                    self.declare_part(scope, declaration, phrase, *once, body)?
+                    self.report_misplaced(scope, declaration)
                 }
-                Content::Matchup { each, body } if is_top_level => {
-                    let matchup = self.add_scope(declaration, None);
-                    let parties =
-                        [("attacker", Type::Instance(CREATURE)), ("target", Type::Instance(CREATURE))];
-                    for (name, ty) in
-                        parties.into_iter().chain(each.as_ref().map(|each| (&*each.item.text, Type::Unknown)))
-                    {
-                        let party = self.add(
-                            matchup,
-                            name,
-                            Role::Party,
-                            ty,
-                            None,
-                            (String::new(), declaration.name_place()),
-                        )?;
-                        self.name(Named { definition: party, position: None }, name);
-                    }
-                    self.later.push((matchup, declaration));
-                    self.declare_body(matchup, body)?;
-                }
-                Content::Check(_) => self.later.push((scope, declaration)),
+                Content::Part { .. } => {}
+                Content::Matchup { .. } if is_top_level => {}
+                Content::Check(_) | Content::Grant { .. } => self.later.push((scope, declaration)),
                 Content::Table(fields) if is_top_level => self.refer_to_table(declaration, fields),
                 _ if is_top_level => self.later.push((scope, declaration)),
-                _ => {
-                    let problem = Code::Syntax
-                        .says(format!("this cannot stand inside {}", quote(&self.game.scopes[scope].name)));
-                    self.problems
-                        .push(problem.at(declaration.name_place()).help("move it out of the braces"));
-                }
+                _ => self.report_misplaced(scope, declaration),
             }
         }
         let stats = || self.game.scopes[scope].stats.iter().map(|stat| &stat.key);
@@ -112,32 +97,35 @@ impl<'a, 'd> Declarer<'a, 'd> {
         Ok(())
     }
 
-    fn add_scope(&mut self, declaration: &Declaration, parent: Option<ScopeId>) -> ScopeId {
-        let (name, key) =
-            (normal_name(&declaration.name.text).into_owned(), stat_key(&declaration.name.text));
-        self.game.scopes.push(Scope {
-            name,
-            key,
-            parent,
-            doc: declaration.doc.clone(),
-            place: Some(declaration.place.clone()),
-            ..Scope::default()
-        })
+    fn report_misplaced(&mut self, scope: ScopeId, declaration: &Declaration) {
+        let problem =
+            Code::Syntax.says(format!("this cannot stand inside {}", quote(&self.game.scopes[scope].name)));
+        self.problems.push(problem.at(declaration.name_place()).help("move it out of the braces"));
+    }
+
+    fn declare_matchup(
+        &mut self,
+        matchup: ScopeId,
+        declaration: &'d Declaration,
+        each: Option<&Each>,
+        body: &'d [Declaration],
+    ) -> Result<(), Problem> {
+        let parties = [("attacker", Type::Instance(CREATURE)), ("target", Type::Instance(CREATURE))];
+        for (name, ty) in parties.into_iter().chain(each.map(|each| (&*each.item.text, Type::Unknown))) {
+            let party =
+                self.add(matchup, name, Role::Party, ty, None, (String::new(), declaration.name_place()))?;
+            self.name(Named { definition: party, position: None }, name);
+        }
+        self.later.push((matchup, declaration));
+        self.declare_body(matchup, body)
     }
 
     fn declare_part(
         &mut self,
-        parent: ScopeId,
-        declaration: &Declaration,
+        part: ScopeId,
         phrase: &[Field],
-        once: bool,
         body: &'d [Declaration],
     ) -> Result<(), Problem> {
-        let part = self.add_scope(declaration, Some(parent));
-        self.game.scopes[part].once = once;
-        self.refer(Symbol::Part(part), declaration.name_place());
-        self.game.scopes[parent].parts.push(part);
-        self.add_script_key(parent, &declaration.name.text, ScriptKey::Part(part), declaration.name_place());
         for field in phrase {
             if field.keys.is_some() {
                 self.problems.push(

@@ -1,8 +1,10 @@
-//! Notes what the names in declarations mean. Those in formulas are noted as they are compiled.
+//! Notes what the names in declarations mean, and ties columns to kinds of part. Names in formulas are noted as they are compiled.
 
 use super::Declarer;
-use crate::rulebook::{Reference, Symbol, TableId, Type};
+use crate::diagnostic::{Code, quote};
+use crate::rulebook::{CREATURE, ColumnId, Reference, ScopeId, Symbol, TableId, Type};
 use crate::source::Place;
+use crate::syntax::formula::Name;
 use crate::syntax::rules::{Declaration, Field, FieldKind};
 
 impl Declarer<'_, '_> {
@@ -10,10 +12,12 @@ impl Declarer<'_, '_> {
         self.game.references.push(Reference { place, symbol });
     }
 
-    /// The name of a type, if that is a table.
+    /// The name of a type, if that is a table or a kind of part.
     pub(super) fn refer_to_type(&mut self, ty: Type, place: Place) {
-        if let Type::Row(table) | Type::Rows(table) = ty {
-            self.refer(Symbol::Table(table), place);
+        match ty {
+            Type::Row(table) | Type::Rows(table) => self.refer(Symbol::Table(table), place),
+            Type::Instance(kind) if kind != CREATURE => self.refer(Symbol::Part(kind), place),
+            _ => {}
         }
     }
 
@@ -24,6 +28,18 @@ impl Declarer<'_, '_> {
         }
     }
 
+    /// Ties a column to the kind of part that it lists, or that its formulas read.
+    fn place_column(&mut self, table: TableId, column: ColumnId, kind: ScopeId, name: &Name, field: &Field) {
+        self.refer_to_type(Type::Instance(kind), field.at(name.span));
+        let column = &mut self.game.tables.tables[table].columns[column];
+        if field.of.as_ref().is_some_and(|of| of.span == name.span) {
+            column.scope = kind;
+            column.formulas.iter().for_each(|&formula| self.game.tables.formulas[formula].scope = kind);
+        } else {
+            column.parts = Some(kind);
+        }
+    }
+
     fn refer_to_columns(&mut self, table: TableId, fields: &[Field]) {
         for (id, field) in self.game.tables.tables[table].columns.indices().zip(fields) {
             let column = &self.game.tables.tables[table].columns[id];
@@ -31,6 +47,20 @@ impl Declarer<'_, '_> {
             self.refer(Symbol::Column(table, id), field.at(field.name.span));
             if let Some((keys, written)) = keys.zip(field.keys.as_ref()) {
                 self.refer(Symbol::Table(keys), field.at(written.table.span));
+            }
+            let listed =
+                if let (FieldKind::ListOf(name), Type::Text) = (&field.kind, ty) { Some(name) } else { None };
+            for name in listed.into_iter().chain(&field.of) {
+                match self.game.kind_named(&name.text, CREATURE) {
+                    Some(kind) => self.place_column(table, id, kind, name, field),
+                    None => {
+                        let problem = Code::UnknownName
+                            .says(format!("{} is no kind of part", quote(&name.text)))
+                            .at(field.at(name.span));
+                        self.problems
+                            .push(problem.suggest(&name.text, self.game.scopes.iter().map(|it| &it.key)));
+                    }
+                }
             }
             match (&field.kind, ty) {
                 (FieldKind::Named(name) | FieldKind::ListOf(name), _) => {

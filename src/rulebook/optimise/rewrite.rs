@@ -96,9 +96,10 @@ impl<'g> Rewriter<'g> {
         let (outer, mut next) = (self.locals.len(), Some(&mut **each));
         while let Some(Loop { over, filter, inner, .. }) = next {
             match over {
-                Collection::Rows(source) | Collection::Parts(source, _) | Collection::One(source) => {
-                    self.rewrite(source)
-                }
+                Collection::Rows(source)
+                | Collection::Parts(source, _)
+                | Collection::Descendants(source, _)
+                | Collection::One(source) => self.rewrite(source),
                 Collection::Range(first, last) => {
                     [first, last].into_iter().for_each(|end| self.rewrite_in_place(end))
                 }

@@ -5,20 +5,28 @@ use super::written::WrittenRows;
 use super::{CellFormula, Row, RowId, RowList, Table, TableId, Tables};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
-use crate::rulebook::compile::Pending;
+use crate::rulebook::{CREATURE, compile::Pending};
 use crate::rulebook::{ColumnId, FormulaId, ListId};
 use crate::source::{NameMap, Place};
 use crate::syntax::Key;
 use crate::syntax::rules::{Declaration, Field};
 use crate::value::{Number, Value};
 use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
 /// Builds the declared tables. Also gives the formulas of their cells, which are compiled later.
 pub fn build(
     declared: &[(&Declaration, &[Field], WrittenRows)],
+    kinds: &NameMap<()>,
     problems: &mut Vec<Problem>,
 ) -> Result<(Tables, IndexVec<FormulaId, Pending>), Problem> {
-    let mut builder = Builder { tables: Tables::default(), formulas: IndexVec::new(), problems };
+    let mut builder = Builder {
+        tables: Tables::default(),
+        formulas: IndexVec::new(),
+        kinds,
+        written_as: FxHashMap::default(),
+        problems,
+    };
     // Cells name the rows of other tables, so all rows come first.
     for (declaration, _, written) in declared {
         let name = declaration.name.text.replace('_', " ");
@@ -139,9 +147,21 @@ impl Tables {
     }
 }
 
+#[derive(Clone)]
+pub(super) enum WrittenAs {
+    /// Parts of the kind with this name.
+    Parts(String),
+    /// Text that may hold values in braces.
+    Template,
+}
+
 pub(super) struct Builder<'a> {
     pub tables: Tables,
     formulas: IndexVec<FormulaId, Pending>,
+    /// The names of the kinds of part.
+    pub kinds: &'a NameMap<()>,
+    /// The columns whose cells are not read by their type alone.
+    pub written_as: FxHashMap<(TableId, ColumnId), WrittenAs>,
     pub problems: &'a mut Vec<Problem>,
 }
 
@@ -167,6 +187,7 @@ impl Builder<'_> {
         self.tables.formulas.push(CellFormula {
             name,
             ty: column.ty,
+            scope: CREATURE,
             body: None,
             dependencies: Vec::new(),
             cost: 0,

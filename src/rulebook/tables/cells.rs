@@ -1,6 +1,6 @@
 //! Reads every cell by its column's type.
 
-use super::build::{Builder, too_many_cells};
+use super::build::{Builder, WrittenAs, too_many_cells};
 use super::written::{WrittenCell, WrittenRow, WrittenRows};
 use super::{CellId, Column, RowId, TableId, Tables};
 use crate::diagnostic::{Code, Problem, quote};
@@ -9,9 +9,10 @@ use crate::rulebook::compile::Pending;
 use crate::rulebook::entries::{text_of, texts_of, unknown_key};
 use crate::rulebook::{ColumnId, IdRange, Type};
 use crate::source::{Place, Source};
-use crate::syntax::Key;
 use crate::syntax::formula::Formula;
+use crate::syntax::script::Piece;
 use crate::syntax::yaml::{Content, Node};
+use crate::syntax::{Key, split_outside_brackets};
 use crate::value::Value;
 
 impl Builder<'_> {
@@ -88,13 +89,18 @@ impl Builder<'_> {
     fn fill_cell(&mut self, cell: CellId, table: TableId, column: ColumnId, node: &Node) {
         let Column { ty, default, .. } = self.tables.tables[table].columns[column];
         self.tables.cell_places[cell] = Some(node.place.clone());
+        let written_as = self.written_as.get(&(table, column)).cloned();
         self.tables.cells[cell] = match (ty, &node.content) {
             (_, Content::Empty) => default.unwrap_or(Value::PENDING),
+            _ if let Some(WrittenAs::Parts(kind)) = &written_as => self.read_parts(cell, kind, node),
             (Type::Rows(listed), _) => self.read_list(listed, node),
             (_, Content::Scalar(text))
                 if text.starts_with('=') && !(ty == Type::Text && node.is_quoted()) =>
             {
-                self.read_formula(cell, table, column, node, text)
+                self.read_formula(cell, table, column, node, text, Formula::parse)
+            }
+            (_, Content::Scalar(text)) if written_as.is_some() && text.contains('{') => {
+                self.read_formula(cell, table, column, node, text, Formula::parse_template)
             }
             _ => match text_of(node, self.problems) {
                 Some(text) if ty == Type::Text => self.add_text(&text.text),
@@ -125,6 +131,26 @@ impl Builder<'_> {
         Value::from(list)
     }
 
+    /// Each item is what follows the kind's name in a script.
+    fn read_parts(&mut self, cell: CellId, kind: &str, node: &Node) -> Value {
+        let texts = texts_of(node, self.problems);
+        let items: Vec<&str> =
+            texts.iter().flat_map(|it| split_outside_brackets(&it.text, ",")).map(str::trim).collect();
+        let entry = |item: &&str| {
+            format!("{kind}{} {item}\n", if item.starts_with('"') && item.contains("\":") { "" } else { ":" })
+        };
+        let source =
+            Source::new(format!("the cell at {}", node.place), items.iter().map(entry).collect::<String>());
+        match Piece::parse(&Place::whole(&source)) {
+            Ok(piece) => {
+                self.problems.extend(piece.problems().cloned());
+                self.tables.entries.insert(cell, piece);
+            }
+            Err(problem) => self.problems.push(problem),
+        }
+        if items.is_empty() { Value::BLANK } else { self.add_text(&items.join(", ")) }
+    }
+
     fn read_formula(
         &mut self,
         cell: CellId,
@@ -132,6 +158,7 @@ impl Builder<'_> {
         column: ColumnId,
         node: &Node,
         text: &str,
+        parse: fn(&Place) -> Result<Formula, Problem>,
     ) -> Value {
         // With escapes or line breaks, the formula is not in the file as it reads, so it gets a text of its own.
         let place = if node.is_verbatim() {
@@ -139,7 +166,7 @@ impl Builder<'_> {
         } else {
             Place::whole(&Source::new(format!("the formula at {}", node.place), text))
         };
-        match Formula::parse(&place) {
+        match parse(&place) {
             Ok(formula) => self.add_formula(
                 table,
                 column,

@@ -1,9 +1,9 @@
 //! Gives each declared column its type, its place in a row and its default.
 
-use super::build::Builder;
+use super::build::{Builder, WrittenAs};
 use super::{Column, TableId, resolve_type};
 use crate::diagnostic::{Code, quote};
-use crate::rulebook::compile::Pending;
+use crate::rulebook::{CREATURE, compile::Pending};
 use crate::rulebook::{ColumnId, Type};
 use crate::syntax::formula::{Formula, Shape};
 use crate::syntax::rules::{Field, FieldKind};
@@ -36,12 +36,20 @@ impl Builder<'_> {
                 keys,
                 offset,
                 default: None,
+                scope: CREATURE,
+                parts: None,
                 formulas: Vec::new(),
                 doc,
                 place,
             });
             self.tables.tables[table].width += self.tables.group_size(keys);
+            let written_as = match &field.kind {
+                FieldKind::ListOf(kind) if ty == Type::Text => Some(WrittenAs::Parts(kind.text.clone())),
+                _ => (ty == Type::Text && field.of.is_some()).then_some(WrittenAs::Template),
+            };
+            self.written_as.extend(written_as.map(|it| ((table, position), it)));
             let default = match (&field.default, &field.kind) {
+                (None, FieldKind::ListOf(_)) if ty == Type::Text => Some(Value::BLANK),
                 (Some(default), _) => Some(self.default_value(table, position, field, default)),
                 (None, FieldKind::ListOf(_) | FieldKind::Table(_)) if !field.optional => {
                     Some(Value::from(self.tables.add_list()))
@@ -63,6 +71,18 @@ impl Builder<'_> {
         }
         match &field.kind {
             FieldKind::Named(ty) => resolve_type(&self.tables, ty, field.at(ty.span), self.problems),
+            FieldKind::ListOf(of)
+                if self.tables.names.get(&of.text).is_none() && self.kinds.get(&of.text).is_some() =>
+            {
+                if field.keys.is_some() || field.default.is_some() {
+                    self.problems.push(
+                        Code::Syntax
+                            .says("a list of parts takes no `for each` or default")
+                            .at(field.at(field.name.span)),
+                    );
+                }
+                Type::Text
+            }
             FieldKind::ListOf(of) => {
                 self.tables.resolve(of, field.at(of.span), self.problems).map_or(Type::Unknown, Type::Rows)
             }

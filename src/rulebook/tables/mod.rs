@@ -11,9 +11,12 @@ pub(super) use build::build;
 pub(super) use reading::resolve_type;
 pub(super) use written::WrittenRows;
 
-use super::{CellId, ColumnId, Expr, FormulaId, IdRange, ListId, Node, RowId, TableId, TextId, Type};
+use super::{
+    CellId, ColumnId, Expr, FormulaId, IdRange, ListId, Node, RowId, ScopeId, TableId, TextId, Type,
+};
 use crate::diagnostic::Problem;
 use crate::source::{NameMap, Place, normal_name};
+use crate::syntax::script::Piece;
 use crate::value::{Figure, Notation, Number, Value};
 use index_vec::IndexVec;
 use ranges::Ranges;
@@ -33,6 +36,8 @@ pub struct Tables {
     pub cell_places: IndexVec<CellId, Option<Place>>,
     pub texts: IndexVec<TextId, String>,
     pub formulas: IndexVec<FormulaId, CellFormula>,
+    /// For each cell that lists parts, their script entries.
+    pub entries: FxHashMap<CellId, Piece>,
     /// How the game writes its exact numbers.
     pub notation: Notation,
 }
@@ -62,6 +67,10 @@ pub struct Column {
     /// Its first cell within a row.
     pub offset: usize,
     pub default: Option<Value>,
+    /// The creature, or the kind of part, that its formulas are over.
+    pub scope: ScopeId,
+    /// The kind of part that its cells list, as text.
+    pub parts: Option<ScopeId>,
     /// Those of its cells that are formulas.
     pub formulas: Vec<FormulaId>,
     pub doc: String,
@@ -92,16 +101,17 @@ pub struct Row {
     pub place: Place,
 }
 
-/// A cell that is a formula over the creature.
+/// A cell that is a formula, over the creature or a part.
 #[derive(Debug)]
 pub struct CellFormula {
     /// How a loop through it is reported.
     pub name: String,
     pub ty: Type,
+    pub scope: ScopeId,
     pub body: Option<Expr>,
     /// What its formula reads directly, each once.
     pub dependencies: Vec<Node>,
-    /// The steps that one reading counts towards the limit. Only a formula that counts none may be inlined.
+    /// The steps that one reading counts towards the limit.
     pub cost: usize,
     /// Whether it could come to read itself, so that the evaluator must watch for that.
     pub is_recursive: bool,
@@ -172,11 +182,11 @@ impl Tables {
             .or_else(|| value.as_roll().map(Figure::Roll))
             .or_else(|| value.as_row().map(|row| Figure::Text(name(&row).to_owned())))
             .or_else(|| value.as_game_text().map(|text| Figure::Text(self.texts[text].clone())))
-            .or_else(|| {
-                value.as_list().map(|list| {
-                    Figure::Text(self.lists[list].rows.iter().map(name).collect::<Vec<_>>().join(", "))
-                })
-            })
+            .or_else(|| value.as_list().map(|list| Figure::Text(self.names_of(&self.lists[list].rows))))
+    }
+
+    pub fn names_of(&self, rows: &[RowId]) -> String {
+        rows.iter().map(|&row| &*self.rows[row].name).collect::<Vec<_>>().join(", ")
     }
 
     pub fn row_names(&self, table: TableId) -> impl Iterator<Item = &str> {

@@ -37,7 +37,7 @@ impl<'s> ScriptCursor<'s> {
                 Rule::key => Some(On::Key),
                 // A stray is a quote that is not closed yet, or else fits nowhere.
                 Rule::label | Rule::stray => Some(On::Label),
-                Rule::bare | Rule::text => Some(On::Value),
+                Rule::bare | Rule::text | Rule::list => Some(On::Value),
                 Rule::formula => Some(On::Formula),
                 _ => None,
             };

@@ -40,7 +40,9 @@ impl Tokens<'_> {
             (R::entries, _) => self.read_beginning(text),
             (R::open_brace, _) => self.push(text, Role::OpensBlock),
             (R::close_brace, _) => self.push(text, Role::Closes),
-            (R::open_round, R::brackets) => self.push(text, Role::OpensBracket).glue(),
+            (R::open_round, R::brackets) | (R::open_square, R::list) => {
+                self.push(text, Role::OpensBracket).glue()
+            }
             (R::open_round | R::open_square, _) => self.glue().push(text, Role::OpensBracket).glue(),
             (R::close_round | R::close_square, _) => self.glue().push(text, Role::Closes),
             (R::comma | R::colon, _) => self.glue().push(text, Role::Word),
