@@ -24,6 +24,7 @@ pub mod cli;
 mod creature;
 mod diagnostic;
 mod eval;
+mod exchange;
 mod files;
 mod limits;
 mod lsp;

@@ -10,6 +10,8 @@ pub const SPREADSHEET_BYTES: usize = 64 * MEBIBYTE;
 /// Those that hold something.
 pub const SPREADSHEET_CELLS: usize = 5_000_000;
 pub const SPREADSHEET_COLUMNS: usize = 16_384;
+/// The files inside a workbook, unpacked.
+pub const WORKBOOK_BYTES: usize = 512 * MEBIBYTE;
 pub const PRICE_LIST_FORMS: usize = 100_000;
 pub const RULES_BYTES: usize = MEBIBYTE;
 pub const YAML_BYTES: usize = 8 * MEBIBYTE;

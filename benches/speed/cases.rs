@@ -76,6 +76,11 @@ const COMMANDS: &[Case] = &[
     on_powers("list --where rank=3 --sort health"),
     on_powers("list --group-by rank --columns health,attack"),
     case("import all.csv --game monster-guide", SPREADSHEET, "rows"),
+    case("import all.xlsx --game monster-guide", WORKBOOK, "rows, with powers"),
+    on_powers("export --output out.csv --overwrite"),
+    on_powers("export --output out.xlsx --overwrite"),
+    case("export --tables large --output out.xlsx --overwrite", LARGE_GAME, ROWS).share(10),
+    case("import tables.xlsx --game large --tables", TABLES, ROWS).share(10),
     case("fmt --check", POWERS, "formatted"),
     case("fmt --check", ONE_LINE, "not formatted").status(1),
 ];

@@ -180,6 +180,24 @@ pub const SPREADSHEET: Input = Input {
     },
 };
 
+/// Creatures with powers, and their workbook.
+pub const WORKBOOK: Input = Input {
+    name: "workbook",
+    write: |folder, size| {
+        write(folder, SCRIPT, with_powers(size));
+        Job::statwright(folder, &["export", "--output", "all.xlsx"]).output();
+    },
+};
+
+/// A large game, and the workbook of its tables.
+pub const TABLES: Input = Input {
+    name: "tables",
+    write: |folder, size| {
+        (LARGE_GAME.write)(folder, size);
+        Job::statwright(folder, &["export", "--tables", "large", "--output", "tables.xlsx"]).output();
+    },
+};
+
 pub fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) {
     std::fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
     std::fs::write(folder.join(name), contents).unwrap();

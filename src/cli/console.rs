@@ -66,6 +66,11 @@ impl Console {
         Ok(())
     }
 
+    /// Bytes that are no text, and so go only to `--output`.
+    pub fn write_document(&mut self, bytes: &[u8]) -> Result<(), Problem> {
+        self.document.iter_mut().try_for_each(|document| document.write(bytes))
+    }
+
     pub fn print_error(&self, text: &str) {
         // There is nowhere left to report a failure of standard error.
         let _ = self.above_progress(|| AutoStream::always(io::stderr().lock()).write_all(text.as_bytes()));

@@ -1,32 +1,48 @@
 //! `statwright import`
 
 use super::output::Output;
-use super::{Console, Outcome, Status};
-use crate::creature::import::{Mapping, import};
-use crate::diagnostic::Code;
-use crate::files::{Disk, Files};
+use super::{Console, Failure, Outcome, Status};
+use crate::analysis::diff::Comparison;
+use crate::creature::import::{Mapping, import_csv};
+use crate::diagnostic::{Code, Problem};
+use crate::exchange::tables::import_tables;
+use crate::exchange::{Workbook, decode_csv, import_workbook};
+use crate::files::{Disk, relative, shown};
 use crate::limits;
-use crate::project::{Games, RuleOptions};
+use crate::project::{Games, Project, RuleOptions};
 use crate::report::counted;
+use crate::report::diff::{Outline, summary};
 use crate::source::{Place, Source};
 use crate::syntax::Key;
+use crate::workspace::editing::OwnFiles;
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-const WORKBOOKS: [&str; 5] = ["xlsx", "xlsm", "xls", "ods", "numbers"];
-
-/// Print a script made from a spreadsheet, one creature a row
+/// Make a script from a spreadsheet, one creature a row, or bring a game's tables back
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  statwright import monsters.csv --game my-game --map Lvl=level --skip Page --output monsters.creature"
-)]
+#[command(after_help = "Examples:
+  statwright import monsters.xlsx --game my-game --map Lvl=level --skip Page --output monsters.creature
+  statwright import tables.xlsx --game my-game --tables")]
 pub struct Import {
-    /// The spreadsheet, saved as CSV
-    #[arg(value_name = "FILE.csv")]
+    /// A workbook (.xlsx or .ods), or a CSV file
+    #[arg(value_name = "FILE")]
     file: PathBuf,
     /// The game's name, or its folder
     #[arg(long, value_name = "NAME")]
     game: String,
+    /// The workbook's sheet, if several hold creatures
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The encoding of a CSV file that is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Show what the workbook of `export --tables` would change in the game
+    #[arg(long, conflicts_with_all = ["sheet", "encoding", "mapped", "skipped", "output"])]
+    tables: bool,
+    /// Make those changes to the game's files
+    #[arg(long, requires = "tables")]
+    write: bool,
     /// Say what a column holds, as in "Move=expect speed"; a column is a heading or a letter
     #[arg(long = "map", value_name = "COLUMN=INPUT")]
     mapped: Vec<String>,
@@ -51,6 +67,9 @@ enum Decimal {
 
 impl Import {
     pub fn run(&self, console: &mut Console) -> Outcome {
+        if self.tables {
+            return self.bring_tables_back(console);
+        }
         // What it prints is a script, whatever the file is called.
         self.output.keep_existing("there already")?;
         self.output.save(console, |console| self.print(console))
@@ -59,14 +78,6 @@ impl Import {
     fn print(&self, console: &mut Console) -> Outcome {
         let options = RuleOptions::untweaked(self.rules.clone());
         let game = Games::load_one(&Disk, &self.game, Path::new(""), &options)?;
-        if self
-            .file
-            .extension()
-            .is_some_and(|ending| WORKBOOKS.iter().any(|known| ending.eq_ignore_ascii_case(known)))
-        {
-            let problem = Code::File.says(format!("{} is a workbook, not CSV", self.file.display()));
-            return Err(problem.help("save the sheet as \"CSV UTF-8\", and import that file").into());
-        }
         let mapped = self.mapped.iter().map(|argument| Key::assignment("--map", argument, "Monster=name"));
         let mapping = Mapping {
             mapped: mapped.collect::<Result<_, _>>()?,
@@ -76,8 +87,19 @@ impl Import {
                 .map(|column| Key::at(Place::whole(&Source::argument("--skip", column))))
                 .collect(),
         };
-        let mark = self.decimal.map(|decimal| if decimal == Decimal::Comma { ',' } else { '.' });
-        let imported = import(&game, &Disk.read(&self.file, limits::SPREADSHEET_BYTES)?, &mapping, mark)?;
+        let (name, bytes) = (shown(&self.file), Disk.bytes(&self.file, limits::SPREADSHEET_BYTES)?);
+        let imported = if Workbook::is_one(&bytes) || self.sheet.is_some() {
+            let workbook = Workbook::read(&name, &bytes)?;
+            let has_others = workbook.sheets.len() > 1;
+            let (imported, sheet) =
+                import_workbook(&game, workbook, self.sheet.as_deref(), &mapping, self.mark())?;
+            if has_others {
+                console.remark(&format!("only the sheet {sheet} is read; --sheet chooses another"));
+            }
+            imported
+        } else {
+            import_csv(&game, &decode_csv(name, bytes, self.encoding.as_deref())?, &mapping, self.mark())?
+        };
         console.print(&imported.script)?;
         for (place, what) in &imported.left_out {
             console.remark(&format!("line {} is left out, as {what}", place.line()));
@@ -91,4 +113,59 @@ impl Import {
         console.remark(&format!("{} imported", counted(imported.creatures, "creature")));
         Ok(Status::Done)
     }
+
+    fn bring_tables_back(&self, console: &mut Console) -> Outcome {
+        let (here, options) = (Path::new(""), RuleOptions::untweaked(self.rules.clone()));
+        let location = Games::locate(&Disk, &self.game, here, &options)?;
+        let folder = location.folder().ok_or_else(|| {
+            Code::File.says(format!("{} is built in, so it has no files to change", self.game)).help(format!(
+                "copy it with `statwright init . --game {}`, or start house rules with `--overlay NAME` too",
+                self.game
+            ))
+        })?;
+        let game = Games::load_one(&Disk, &self.game, here, &options)?;
+        let workbook =
+            Workbook::read(&shown(&self.file), &Disk.bytes(&self.file, limits::SPREADSHEET_BYTES)?)?;
+        let edits = import_tables(&OwnFiles { game: &game, folder, files: &Disk }, &workbook, self.mark())?;
+        edits.remarks.iter().for_each(|remark| console.remark(remark));
+        if edits.files.is_empty() {
+            console.remark("the workbook changes nothing");
+            return Ok(Status::Done);
+        }
+        Games::load_one(&*edits.over(&(Arc::new(Disk) as _)), &self.game, here, &options).inspect_err(
+            |_| {
+                console.remark(
+                    "no file was changed, since with the workbook's changes they would read as follows",
+                );
+            },
+        )?;
+        let before = Project::open(Arc::new(Disk), vec![PathBuf::from("."), relative(folder)], options);
+        print_diff(console, &before, &before.reopen(edits.over(&before.files), before.paths.clone()))?;
+        let files = edits.files.iter().map(|(path, _)| shown(path)).collect::<Vec<_>>().join(", ");
+        if self.write {
+            edits.save(&Disk)?;
+            console.remark(&format!("changed {files}"));
+        } else {
+            console.remark(&format!("nothing is changed yet; --write changes {files}"));
+        }
+        Ok(Status::Done)
+    }
+
+    fn mark(&self) -> Option<char> {
+        self.decimal.map(|decimal| if decimal == Decimal::Comma { ',' } else { '.' })
+    }
+}
+
+fn print_diff(console: &mut Console, before: &Project, after: &Project) -> Result<(), Failure> {
+    let (old, new) = (before.whole_bestiary(), after.whole_bestiary());
+    console.complain(new.problems.iter().filter(|problem: &&Problem| problem.place().is_some()), None);
+    let comparison = Comparison::new(&old, &new);
+    let (mut diff, mut out) = (comparison.start(), String::new());
+    let add = |_: &mut Console, batch| {
+        diff.add(batch);
+        Ok(())
+    };
+    console.in_order(new.len(), |batch| comparison.batch(batch), add)?;
+    Outline::new(&diff, false).write_text(&mut out, console.palette);
+    console.print(&(out + &summary(&diff) + "\n"))
 }

@@ -7,6 +7,7 @@ mod completions;
 mod console;
 mod diff;
 mod explain;
+mod export;
 mod fmt;
 mod import;
 mod init;
@@ -46,6 +47,7 @@ enum Command {
     Versus(versus::Versus),
     List(list::List),
     Import(import::Import),
+    Export(export::Export),
     Book(book::Book),
     Test(test::Test),
     Review(review::Review),
@@ -69,6 +71,7 @@ pub fn run() -> ExitCode {
         Command::Versus(versus) => versus.run(&mut console),
         Command::List(list) => list.run(&mut console),
         Command::Import(import) => import.run(&mut console),
+        Command::Export(export) => export.run(&mut console),
         Command::Book(book) => book.run(&mut console),
         Command::Test(test) => test.run(&mut console),
         Command::Review(review) => review.run(&mut console),

@@ -51,7 +51,7 @@ impl Output {
     }
 
     /// `-` is standard output, as in other programs.
-    fn file(&self) -> Option<&Path> {
+    pub fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| *path != Path::new("-"))
     }
 }

@@ -15,8 +15,9 @@ const CLOCK_TICK: Duration = Duration::from_secs(2);
 
 pub struct Disk;
 
-impl Files for Disk {
-    fn read(&self, path: &Path, limit: usize) -> Result<Arc<Source>, Problem> {
+impl Disk {
+    /// A file that need not be text, of at most `limit` bytes.
+    pub fn bytes(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Problem> {
         let cannot = |error| file_problem("read", path, &error);
         let metadata = path.metadata().map_err(cannot)?;
         if !metadata.is_file() {
@@ -24,7 +25,13 @@ impl Files for Disk {
         } else if metadata.len() > limit as u64 {
             return Err(too_large(path, limit));
         }
-        decode(shown(path), std::fs::read(path).map_err(cannot)?)
+        std::fs::read(path).map_err(cannot)
+    }
+}
+
+impl Files for Disk {
+    fn read(&self, path: &Path, limit: usize) -> Result<Arc<Source>, Problem> {
+        decode(shown(path), self.bytes(path, limit)?)
     }
 
     fn list(&self, folder: &Path) -> Result<Listing, Problem> {

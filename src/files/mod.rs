@@ -124,7 +124,7 @@ fn too_large(path: &Path, limit: usize) -> Problem {
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 /// Reads bytes as UTF-8, or as what their byte-order mark says.
-fn decode(name: String, bytes: Vec<u8>) -> Result<Arc<Source>, Problem> {
+pub fn decode(name: String, bytes: Vec<u8>) -> Result<Arc<Source>, Problem> {
     if bytes.starts_with(LFS_POINTER) {
         let problem = Code::File.says(format!("{name} is only a pointer to a file in Git LFS"));
         return Err(problem.help("install Git LFS, and fetch the file with `git lfs pull`"));

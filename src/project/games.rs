@@ -105,12 +105,20 @@ impl Games {
         from: &Path,
         options: &RuleOptions,
     ) -> Result<Game, Problems> {
-        let location = if name.contains(['/', '\\', '.']) && is_game(files, &from.join(name)) {
-            Location::Folder(absolute(&from.join(name)))
-        } else {
-            Locator::new(files, options.folder.as_deref()).find(name, &absolute(from), None)?
-        };
-        Self::load_at(files, location, options)
+        Self::load_at(files, Self::locate(files, name, from, options)?, options)
+    }
+
+    /// Where `load_one` would find a game.
+    pub fn locate(
+        files: &dyn Files,
+        name: &str,
+        from: &Path,
+        options: &RuleOptions,
+    ) -> Result<Location, Problem> {
+        if name.contains(['/', '\\', '.']) && is_game(files, &from.join(name)) {
+            return Ok(Location::Folder(absolute(&from.join(name))));
+        }
+        Locator::new(files, options.folder.as_deref()).find(name, &absolute(from), None)
     }
 
     pub(super) fn load_at(

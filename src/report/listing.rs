@@ -73,13 +73,13 @@ impl Serialize for Object<'_> {
 }
 
 /// A spreadsheet runs a cell that starts with one of these signs, unless an apostrophe comes first.
-fn spreadsheet_text(text: &str) -> String {
+pub fn spreadsheet_text(text: &str) -> String {
     let text = printable_lines(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
 /// A spreadsheet takes `1/4` for a date. It reads `0.25`, and `0 1/3` where no decimal is exact.
-fn spreadsheet_number(number: Number) -> String {
+pub fn spreadsheet_number(number: Number) -> String {
     let (top, bottom) = number.terms();
     let (sign, whole, rest) =
         (if top < 0 { "-" } else { "" }, (top / bottom).unsigned_abs(), (top % bottom).abs());

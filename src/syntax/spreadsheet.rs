@@ -1,8 +1,8 @@
-//! A spreadsheet's CSV, as rows of cells with places.
+//! A spreadsheet's CSV or a workbook's sheet, as rows of cells with places.
 
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Problem, Problems};
 use crate::limits;
-use crate::source::{Place, Source, Span, trim_blanks};
+use crate::source::{Place, Source, Span, printable, trim_blanks};
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use std::sync::Arc;
 
@@ -16,6 +16,80 @@ pub struct Cell {
     /// Without its quotes, or the blanks at its ends.
     pub text: Box<str>,
     pub span: Span,
+    pub kind: CellKind,
+}
+
+/// What a workbook says that a cell holds. In CSV, all is text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CellKind {
+    Text,
+    Number,
+    Date,
+    /// A formula that has no result.
+    Error,
+}
+
+/// A sheet of a workbook.
+pub struct Worksheet {
+    pub name: String,
+    pub is_hidden: bool,
+    /// The sheet as text, for messages to quote. Each row is on the line of its number.
+    pub source: Arc<Source>,
+    /// Those that hold something.
+    pub rows: Vec<Vec<Cell>>,
+    pub addresses: Addresses,
+}
+
+/// Where each cell starts in a worksheet's text, and its column.
+pub struct Addresses(Vec<(u32, u32)>);
+
+impl Worksheet {
+    /// The cells come after their rows and columns, in order.
+    pub fn new(
+        file: &str,
+        name: &str,
+        is_hidden: bool,
+        cells: impl IntoIterator<Item = ((usize, usize), (String, CellKind))>,
+    ) -> Self {
+        let (mut text, mut rows, mut addresses, mut line) =
+            (String::new(), Vec::<Vec<Cell>>::new(), Vec::new(), 0);
+        for ((row, column), (words, kind)) in cells {
+            if row > line || rows.is_empty() {
+                text.extend(std::iter::repeat_n('\n', row - line));
+                rows.push(Vec::new());
+                line = row;
+            } else {
+                text.push_str(" | ");
+            }
+            let start = text.len();
+            text.push_str(&printable(&words));
+            addresses.push((start as u32, column as u32));
+            let last = rows.len() - 1;
+            rows[last].push(Cell { column, text: words.into(), span: Span::new(start, text.len()), kind });
+        }
+        let source = Source::new(format!("{file}, sheet {name}"), text);
+        Self { name: name.to_owned(), is_hidden, source, rows, addresses: Addresses(addresses) }
+    }
+}
+
+impl Addresses {
+    /// Names the cell under each place in the worksheet whose text is `source`.
+    pub fn label(&self, source: &Arc<Source>, mut problems: Problems) -> Problems {
+        for label in problems.0.iter_mut().flat_map(|problem| &mut problem.labels) {
+            let found = self.0.binary_search_by_key(&label.place.span.start, |&(start, _)| start);
+            if let Ok(index) = found
+                && Arc::ptr_eq(&label.place.source, source)
+            {
+                let address = format!("{}{}", column_letters(self.0[index].1 as usize), label.place.line());
+                label.text = if label.text.is_empty() {
+                    format!("cell {address}")
+                } else {
+                    format!("{}, in {address}", label.text)
+                };
+            }
+        }
+        problems
+    }
 }
 
 /// The rows that hold something. It ends after a problem.
@@ -76,7 +150,7 @@ impl<'s> Rows<'s> {
                     return Err(Code::TooLarge.says(message).at(place()).help("split it into several files"));
                 }
                 self.cells_left -= 1;
-                row.push(Cell { column, text: text.into(), span });
+                row.push(Cell { column, text: text.into(), span, kind: CellKind::Text });
             }
             if ends_row {
                 break;

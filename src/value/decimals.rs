@@ -30,7 +30,7 @@ impl Number {
         with_point(self.numerator < 0, &digits(places), places) + "…"
     }
 
-    pub(super) fn ends_in_decimals(self) -> bool {
+    pub(crate) fn ends_in_decimals(self) -> bool {
         self.places_within(LONGEST_DECIMAL).is_some()
     }
 

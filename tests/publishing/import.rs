@@ -219,11 +219,11 @@ fn no_cell_passes_a_terminal_escape() {
 }
 
 #[test]
-fn a_workbook_is_sent_back_to_be_saved_as_csv() {
-    Sandbox::with(&[("a.xlsx", "PK")])
+fn a_broken_workbook_is_refused() {
+    Sandbox::with(&[("a.xlsx", "PK\x03\x04")])
         .run(&["import", "a.xlsx", "--game", "srd-5e"])
         .ends_with(2)
-        .says("CSV UTF-8");
+        .says("cannot be read as a workbook");
 }
 
 #[test]

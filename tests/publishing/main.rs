@@ -6,5 +6,8 @@ mod formats;
 mod import;
 mod list;
 mod new_game;
+mod round_trip;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;
+mod workbooks;

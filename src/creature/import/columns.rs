@@ -1,8 +1,9 @@
 //! Matches a sheet's headings to the things that a script may say.
 
+use super::TITLE_ROWS;
 use crate::diagnostic::{Code, Problem, closest, quote};
 use crate::limits;
-use crate::rulebook::{CREATURE, Game, ScopeId, Type};
+use crate::rulebook::{CREATURE, Game, ScopeId, SlotId, StatId, Type};
 use crate::source::{Place, Source, normal_name};
 use crate::syntax::Key;
 use crate::syntax::spreadsheet::{Cell, column_letters};
@@ -24,17 +25,23 @@ pub enum Holds {
     Parents,
     Input(Type),
     Parts(ScopeId),
+    Removals,
     Waivers,
     Notes,
     Figure(Type),
 }
 
 /// Every target of a game, in the order that a script gives them.
+#[derive(Default)]
 pub struct Targets {
     pub all: Vec<Target>,
     by_path: FxHashMap<String, usize>,
     /// Those in a block, by their keys alone.
     by_key: FxHashMap<String, Vec<usize>>,
+    by_slot: FxHashMap<SlotId, usize>,
+    /// The target of the first kind of part, which follows the last input's.
+    first_part: usize,
+    first_stat: usize,
 }
 
 /// `--map` and `--skip`. Each names a column by its heading or its letter.
@@ -55,8 +62,7 @@ impl Target {
 
 impl Targets {
     pub fn of(game: &Game) -> Self {
-        let mut targets =
-            Self { all: Vec::new(), by_path: FxHashMap::default(), by_key: FxHashMap::default() };
+        let mut targets = Self::default();
         let (scope, tables) = (&game.scopes[CREATURE], &game.tables);
         targets.add(None, "name", &[], Holds::Name);
         targets.add(None, "extends", &[], Holds::Parents);
@@ -65,6 +71,7 @@ impl Targets {
             .sort_by_key(|input| (game.definitions[*input].keys.is_some(), !scope.required.contains(input)));
         for input in inputs.into_iter().map(|input| &game.definitions[input]) {
             let (name, holds) = (input.spoken_name(), Holds::Input(input.ty));
+            targets.by_slot.extend(input.slots(tables).iter().zip(targets.all.len()..));
             match input.keys {
                 None => targets.add(None, &name, &[], holds),
                 Some(table) => {
@@ -74,17 +81,38 @@ impl Targets {
                 }
             }
         }
+        targets.first_part = targets.all.len();
         scope
             .parts
             .iter()
             .for_each(|&part| targets.add(None, &game.scopes[part].name, &[], Holds::Parts(part)));
+        targets.add(None, "without", &[], Holds::Removals);
         targets.add(None, "waive", &[], Holds::Waivers);
         targets.add(None, "notes", &[], Holds::Notes);
+        targets.first_stat = targets.all.len();
         for stat in &scope.stats {
             let kind = game.definitions[scope.slots[stat.slot].definition].ty.in_formulas();
             targets.add(Some("expect"), &stat.key.replace('_', " "), &[], Holds::Figure(kind));
         }
         targets
+    }
+
+    pub fn of_slot(&self, input: SlotId) -> usize {
+        self.by_slot[&input]
+    }
+
+    pub fn of_stat(&self, stat: StatId) -> usize {
+        self.first_stat + stat.index()
+    }
+
+    /// The target of the name, of a kind of part, or of one of the script language's own entries.
+    pub fn holding(&self, holds: Holds) -> usize {
+        (self.first_part..self.first_stat).find(|&target| self.all[target].holds == holds).unwrap_or(0)
+    }
+
+    /// Whether one of the first rows is headings of this game.
+    pub fn heads(&self, rows: &[Vec<Cell>], mapping: &Mapping) -> bool {
+        rows.iter().take(TITLE_ROWS).any(|row| self.likeness(row, mapping).0)
     }
 
     /// How much a row looks like the headings: whether it has the names' column, and how many are known.
@@ -129,7 +157,9 @@ impl Targets {
                 let found = self.find(&cell.text, |problem| problem.at(place.clone()), Some((header, cell)));
                 found.map_err(|problem| problems.push(problem)).ok()
             });
-            let single = target.filter(|&it| !matches!(self.all[it].holds, Holds::Parts(_) | Holds::Waivers));
+            let single = target.filter(|&it| {
+                !matches!(self.all[it].holds, Holds::Parts(_) | Holds::Removals | Holds::Waivers)
+            });
             if let Some((target, first)) =
                 single.and_then(|target| Some((target, filled.insert(target, cell)?)))
             {

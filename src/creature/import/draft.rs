@@ -1,25 +1,28 @@
 //! Writes one row as a creature, and remembers which cell each piece came from.
 
+use super::cells::{is_formula, is_words, items, list_value, parts, spelt_out, unguarded, whole_entry};
 use super::columns::{Holds, Target};
-use super::numbers::Notation;
+use super::numbers::{Notation, date_problem};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::rulebook::{Game, Type};
 use crate::source::{Place, Source, Span, printable, printable_lines, same_name, trim_blanks};
-use crate::syntax::script::Piece;
-use crate::syntax::spreadsheet::Cell;
-use crate::syntax::{quoted, split_outside_brackets};
+use crate::syntax::quoted;
+use crate::syntax::spreadsheet::{Cell, CellKind};
 use crate::value::{Roll, parse_flag};
 use std::sync::Arc;
 
 /// A longer block has one entry to a line.
 const LINE_CHARACTERS: usize = 100;
+const DASHES: [char; 3] = ['-', '–', '—'];
 
 /// Some script, and where in it each cell's words start.
 #[derive(Default)]
 pub struct Draft {
     pub text: String,
     pub origins: Vec<(usize, Span)>,
+    /// Why some cells are left out.
     pub problems: Vec<Problem>,
+    pub name_problem: Option<Problem>,
 }
 
 pub struct Drafter<'a> {
@@ -37,11 +40,15 @@ impl Draft {
 
 impl Drafter<'_> {
     /// The cells come in the order of their targets, so the name is first. A cell with a problem is left out.
-    pub fn creature(&self, cells: &[(&Target, &Cell)]) -> Draft {
+    /// A row whose name is missing or refused gets a `stand_in`, so that its other cells are still checked.
+    pub fn creature(&self, cells: &[(&Target, &Cell)], stand_in: Option<(String, &Cell)>) -> Draft {
         let mut draft = Draft::default();
+        if let Some((name, cell)) = stand_in {
+            draft.add(&opening(&name), cell);
+        }
         let mut entries: Vec<(&Target, &Cell, String)> = Vec::with_capacity(cells.len());
         for &(target, cell) in cells {
-            match self.entries(target, &printable_lines(&cell.text)) {
+            match self.entries(target, cell) {
                 Ok(written) => entries.extend(written.into_iter().map(|entry| (target, cell, entry))),
                 Err(problem) => draft.problems.push(problem.at(Place::new(self.source, cell.span))),
             }
@@ -69,47 +76,82 @@ impl Drafter<'_> {
         draft
     }
 
-    fn entries(&self, Target { key, holds, .. }: &Target, text: &str) -> Result<Vec<String>, Problem> {
+    fn entries(&self, Target { key, holds, .. }: &Target, cell: &Cell) -> Result<Vec<String>, Problem> {
+        check_result(cell)?;
+        let shown = printable_lines(&cell.text);
+        let (text, exact) = (unguarded(&shown), spelt_out(unguarded(&shown)));
+        let words = exact.as_deref().unwrap_or(text);
         let entry = match *holds {
-            Holds::Name => format!("\ncreature {}", quoted(&printable(unguarded(text)))),
-            Holds::Notes => format!("notes: {}", quoted(unguarded(text))),
-            Holds::Input(Type::Text) | Holds::Figure(Type::Text) => {
-                format!("{key}: {}", word(unguarded(text)))
+            Holds::Input(Type::Text) | Holds::Figure(Type::Text) if cell.kind == CellKind::Date => {
+                return Err(date_problem(text));
             }
+            Holds::Name => opening(words),
+            Holds::Notes => format!("notes: {}", quoted(words)),
+            Holds::Figure(_) if exact.is_some() => format!("{key}: {}", word(words)),
+            Holds::Input(kind) if is_formula(kind, text) && is_words(kind) => {
+                whole_entry(format!("{key}: = {}", printable(&text[2..text.len() - 1])))?
+            }
+            Holds::Input(kind) if is_formula(kind, text) => {
+                whole_entry(format!("{key}: {}", printable(text)))?
+            }
+            Holds::Input(kind) | Holds::Figure(kind) if is_words(kind) => format!("{key}: {}", word(words)),
             // A dash is how people write "none".
-            _ if matches!(text, "-" | "–" | "—") => return Ok(Vec::new()),
+            _ if text.strip_prefix(DASHES) == Some("") => return Ok(Vec::new()),
+            _ if text.trim_matches(DASHES).is_empty() || same_name(text, "n/a") => {
+                let problem = Code::BadValue.says(format!("{} is not a value", quote(text)));
+                return Err(problem.help(
+                    "if it means \"none\", empty the cell or leave one dash, which takes the default",
+                ));
+            }
+            Holds::Input(Type::Rows(_)) => whole_entry(format!("{key}: {}", list_value(text)))?,
             Holds::Parents => {
                 let names = text.split(';').map(trim_blanks).filter(|name| !name.is_empty());
                 format!(" extends {}", names.map(quoted).collect::<Vec<_>>().join(", "))
             }
-            Holds::Input(_) if text.starts_with('=') => whole_entry(format!("{key}: {}", printable(text)))?,
-            Holds::Input(kind) | Holds::Figure(kind) => format!("{key}: {}", word(&self.value(kind, text)?)),
+            Holds::Input(kind) | Holds::Figure(kind) => {
+                format!("{key}: {}", word(&spell_value(self.game, kind, text, self.notation.for_cell(cell))?))
+            }
             Holds::Parts(part) => return parts(key, text, self.game.scopes[part].phrase.is_empty()),
             Holds::Waivers => return parts(key, text, false),
+            Holds::Removals => return items(text).map(|item| whole_entry(format!("{key} {item}"))).collect(),
         };
         Ok(vec![entry])
     }
+}
 
-    /// One spelling for each value. What cannot be read is left for the script's reader to explain.
-    fn value(&self, kind: Type, text: &str) -> Result<String, Problem> {
-        let tables = &self.game.tables;
-        let known = match kind {
-            Type::Row(table) => tables.find(table, text).map(|row| tables.rows[row].name.clone()),
-            Type::Dice => text.parse::<Roll>().ok().map(|dice| dice.to_string()),
-            Type::Flag => {
-                let flag = match &*text.to_lowercase() {
-                    "y" | "x" | "1" | "✓" => Some(true),
-                    "n" | "0" => Some(false),
-                    other => parse_flag(other),
-                };
-                flag.map(|flag| if flag { "yes" } else { "no" }.to_owned())
-            }
-            _ => None,
-        };
-        match known {
-            None if takes_numbers(self.game, kind) => self.notation.spell(text),
-            known => Ok(known.unwrap_or_else(|| text.to_owned())),
+fn opening(name: &str) -> String {
+    format!("\ncreature {}", quoted(&printable(name)))
+}
+
+/// Refuses a workbook's formula that has failed, or was never worked out.
+pub fn check_result(cell: &Cell) -> Result<(), Problem> {
+    if cell.kind != CellKind::Error {
+        return Ok(());
+    }
+    Err(Code::BadValue.says("the spreadsheet has no result for this cell's formula").help(
+        "mend it there and save again; if it is a formula of the game's, type an apostrophe before its `=`",
+    ))
+}
+
+/// One spelling for each value. What cannot be read is left for the script's reader to explain.
+pub fn spell_value(game: &Game, kind: Type, text: &str, notation: Notation) -> Result<String, Problem> {
+    let tables = &game.tables;
+    let known = match kind {
+        Type::Row(table) => tables.find(table, text).map(|row| tables.rows[row].name.clone()),
+        Type::Dice => text.parse::<Roll>().ok().map(|dice| dice.to_string()),
+        Type::Flag => {
+            let flag = match &*text.to_lowercase() {
+                "y" | "x" | "1" | "✓" => Some(true),
+                "n" | "0" => Some(false),
+                other => parse_flag(other),
+            };
+            flag.map(|flag| if flag { "yes" } else { "no" }.to_owned())
         }
+        _ => None,
+    };
+    match known {
+        None if takes_numbers(game, kind) => notation.spell(text),
+        known => Ok(known.unwrap_or_else(|| text.to_owned())),
     }
 }
 
@@ -123,50 +165,8 @@ pub fn takes_numbers(game: &Game, kind: Type) -> bool {
     }
 }
 
-/// Without the apostrophe that keeps a spreadsheet from running the text as a formula.
-fn unguarded(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(text)
-}
-
 /// A value, in quotes unless it is safe without.
 pub fn word(text: &str) -> String {
     let is_safe = text.chars().all(|c| c.is_alphanumeric() || " +-/.:'_%".contains(c));
-    if is_safe { text.to_owned() } else { quoted(text) }
-}
-
-/// The entries of a part's cell, each of which may leave out its key.
-fn parts(key: &str, text: &str, is_named_only: bool) -> Result<Vec<String>, Problem> {
-    let entries =
-        split_outside_brackets(text, ";").into_iter().flat_map(|it| split_outside_brackets(it, "\n"));
-    let entry = |written: &str| {
-        let (head, rest) = written.split_at(written.find([':', '"', '“', '„', '{']).unwrap_or(written.len()));
-        whole_entry(match trim_blanks(head) {
-            "" => format!("{key} {rest}"),
-            head if same_name(head, key) && !rest.is_empty() && !rest.starts_with('{') => written.to_owned(),
-            head if is_named_only && !head.contains(',') && !rest.starts_with(':') => {
-                format!("{key} {} {rest}", quoted(head))
-            }
-            _ => format!("{key}: {written}"),
-        })
-    };
-    entries.map(trim_blanks).filter(|written| !written.is_empty()).map(entry).collect()
-}
-
-/// Makes sure that a cell's text stays inside its own entry.
-fn whole_entry(entry: String) -> Result<String, Problem> {
-    let source = Source::new("", entry.trim_end());
-    let placeless = |problem: &Problem| Problem { labels: Vec::new(), ..problem.clone() };
-    let piece = Piece::parse(&Place::whole(&source)).map_err(|problem| placeless(&problem))?;
-    if let Some(problem) = piece.problems().next() {
-        let message = format!("in {}, {}", quote(source.text()), problem.message);
-        return Err(Problem { message, ..placeless(problem) });
-    }
-    let rest = &source.text()[piece.entries().next().map_or(0, |first| first.span().end as usize)..];
-    if rest.contains(|c: char| c != ',' && !c.is_whitespace()) {
-        let problem = Code::Syntax.says(format!("{} is more than one entry", quote(source.text())));
-        return Err(problem.help(
-            "separate the entries of a cell with `;`, and put quotes around a name with a comma or #",
-        ));
-    }
-    Ok(source.text()[..source.text().len() - rest.len()].to_owned())
+    if is_safe && !text.is_empty() && text.trim() == text { text.to_owned() } else { quoted(text) }
 }

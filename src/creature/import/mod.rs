@@ -3,23 +3,26 @@
 //! The script is read back like any other before it is handed over, and each of its problems is
 //! moved to the cell that it came from.
 
+mod cells;
 mod columns;
 mod draft;
 mod numbers;
 mod sums;
 
-pub use columns::Mapping;
+pub use cells::{exact_name, exact_text, formula_cell, is_words, list_cell, part_cell};
+pub use columns::{Holds, Mapping, Targets};
+pub use draft::{check_result, spell_value, takes_numbers};
+pub use numbers::{Notation, date_problem, is_day_count};
 
 use super::{Bestiary, Choices, Script, ScriptSet};
-use crate::diagnostic::{Code, Problem, Problems};
+use crate::diagnostic::{Code, Problem, Problems, quote};
 use crate::limits;
 use crate::rulebook::{Game, Type};
-use crate::source::{Place, Source, Span, same_name};
+use crate::source::{NameMap, Place, Source, Span, same_name};
 use crate::syntax::format::Language;
-use crate::syntax::spreadsheet::{Cell, Rows, SEPARATORS, column_letters};
-use columns::{Columns, Holds, Target, Targets};
-use draft::{Draft, Drafter, takes_numbers, word};
-use numbers::{Notation, date_problem, is_day_count};
+use crate::syntax::spreadsheet::{Cell, CellKind, Rows, SEPARATORS, Worksheet, column_letters};
+use columns::{Columns, Target};
+use draft::{Draft, Drafter, word};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
@@ -39,6 +42,15 @@ pub struct Imported {
     pub doubtful: Vec<Place>,
 }
 
+/// The rows of a file, before any has a meaning.
+struct Table<'a> {
+    source: &'a Arc<Source>,
+    rows: Vec<Vec<Cell>>,
+    /// How many rows stand above the headings.
+    titles: usize,
+    separator: u8,
+}
+
 struct Sheet<'a> {
     source: &'a Arc<Source>,
     targets: Targets,
@@ -47,7 +59,7 @@ struct Sheet<'a> {
 }
 
 /// Gives no script unless every row can be read. `mark` is the decimal mark, if the user has said which.
-pub fn import(
+pub fn import_csv(
     game: &Game,
     source: &Arc<Source>,
     mapping: &Mapping,
@@ -55,7 +67,33 @@ pub fn import(
 ) -> Result<Imported, Problems> {
     let targets = Targets::of(game);
     let (separator, titles) = find_headings(source, &targets, mapping);
-    let mut rows: Vec<Vec<Cell>> = Rows::new(source, separator).collect::<Result<_, _>>()?;
+    let rows = Rows::new(source, separator).collect::<Result<_, _>>()?;
+    import(game, targets, Table { source, rows, titles, separator }, mapping, mark)
+}
+
+/// The same for a sheet of a workbook.
+pub fn import_worksheet(
+    game: &Game,
+    sheet: Worksheet,
+    mapping: &Mapping,
+    mark: Option<char>,
+) -> Result<Imported, Problems> {
+    let (targets, Worksheet { source, rows, addresses, .. }) = (Targets::of(game), sheet);
+    let candidates = rows.iter().take(TITLE_ROWS).enumerate();
+    let headings =
+        candidates.min_by_key(|(_, row)| Reverse(score(targets.likeness(row, mapping), row.len())));
+    let titles = headings.map_or(0, |(index, _)| index);
+    import(game, targets, Table { source: &source, rows, titles, separator: b',' }, mapping, mark)
+        .map_err(|problems| addresses.label(&source, problems))
+}
+
+fn import(
+    game: &Game,
+    targets: Targets,
+    Table { source, mut rows, titles, separator }: Table,
+    mapping: &Mapping,
+    mark: Option<char>,
+) -> Result<Imported, Problems> {
     let place = |row: &[Cell]| Place::new(source, row[0].span);
     let mut left_out: Vec<_> =
         rows.drain(..titles).map(|row| (place(&row), "a title above the headings")).collect();
@@ -89,14 +127,17 @@ pub fn import(
     );
     let notation = Notation::of(mark, separator, &numbers);
     let drafter = Drafter { game, source, notation };
-    let mut drafts: Vec<Draft> = sheet.rows.par_iter().map(|row| sheet.draft(&drafter, row)).collect();
+    let rows = sheet.rows.par_iter().zip(sheet.name_problems());
+    let mut drafts: Vec<Draft> = rows.map(|(row, problem)| sheet.draft(&drafter, row, problem)).collect();
 
     let opening = format!("use {}\n", word(game.name()));
     let mut problems = sheet.unheaded_columns();
     if problems.is_empty() {
         problems.extend(sheet.day_counts());
         problems.extend(read_back(game, source, &opening, &drafts));
-        problems.extend(drafts.iter_mut().flat_map(|draft| draft.problems.drain(..)));
+        problems.extend(
+            drafts.iter_mut().flat_map(|draft| draft.problems.drain(..).chain(draft.name_problem.take())),
+        );
     }
     if !problems.is_empty() {
         Problem::sort(&mut problems);
@@ -112,7 +153,12 @@ pub fn import(
     })
 }
 
-/// The separator and the row that give the most headings that the game knows; failing that, the most cells.
+/// The headings are the row with the most that the game knows; failing that, the most cells.
+fn score(likeness: (bool, usize), cells: usize) -> impl Ord + Copy {
+    (likeness, if likeness.1 == 0 { cells } else { 0 })
+}
+
+/// The separator and the row that score best.
 fn find_headings(source: &Arc<Source>, targets: &Targets, mapping: &Mapping) -> (u8, usize) {
     let tries = SEPARATORS.into_iter().flat_map(|separator| {
         let rows = Rows::new(source, separator).take(TITLE_ROWS).enumerate();
@@ -122,7 +168,7 @@ fn find_headings(source: &Arc<Source>, targets: &Targets, mapping: &Mapping) -> 
                 Err(problem) if problem.code == Code::TooLarge.name() => ((false, 0), usize::MAX),
                 Err(_) => return None,
             };
-            Some((Reverse((likeness, if likeness.1 == 0 { cells } else { 0 })), index, separator))
+            Some((Reverse(score(likeness, cells)), index, separator))
         })
     });
     tries
@@ -139,13 +185,35 @@ impl Sheet<'_> {
         cells.into_iter().map(|(target, cell)| (&self.targets.all[target], cell)).collect()
     }
 
-    fn draft(&self, drafter: &Drafter, row: &[Cell]) -> Draft {
-        let cells = self.filled(row);
-        if cells.first().is_some_and(|(target, _)| target.holds == Holds::Name) {
-            return drafter.creature(&cells);
-        }
-        let problem = Code::Missing.says("this row has no name").at(Place::new(self.source, row[0].span));
-        Draft { problems: vec![problem.help("give it one, or delete the row")], ..Draft::default() }
+    fn draft(&self, drafter: &Drafter, row: &[Cell], name_problem: Option<Problem>) -> Draft {
+        let mut cells = self.filled(row);
+        let Some(problem) = name_problem else { return drafter.creature(&cells, None) };
+        cells.retain(|(target, _)| target.holds != Holds::Name);
+        let stand_in = format!("the row at byte {}", row[0].span.start);
+        let mut draft = drafter.creature(&cells, Some((stand_in, &row[0])));
+        draft.name_problem = Some(problem);
+        draft
+    }
+
+    /// For each row, why its name will not do.
+    fn name_problems(&self) -> Vec<Option<Problem>> {
+        let is_name =
+            |cell: &&Cell| self.columns.get(&cell.column) == Some(&Some(self.targets.holding(Holds::Name)));
+        let (place, mut names) = (|span| Place::new(self.source, span), NameMap::default());
+        let problem = |row: &Vec<Cell>| {
+            let Some(cell) = row.iter().find(is_name) else {
+                let problem = Code::Missing.says("this row has no name").at(place(row[0].span));
+                return Some(problem.help("give it one, or delete the row"));
+            };
+            if cell.kind == CellKind::Error {
+                return check_result(cell).err().map(|problem| problem.at(place(cell.span)));
+            }
+            let first = names.insert(&cell.text, cell.span)?;
+            let problem =
+                Code::Duplicate.says(format!("{} is declared twice in this sheet", quote(&cell.text)));
+            Some(problem.at(place(cell.span)).label(place(first), "also here").help("rename one of them"))
+        };
+        self.rows.iter().map(problem).collect()
     }
 
     /// Takes out the rows that repeat the headings. Other headings would give the cells under them other meanings.

@@ -1,7 +1,7 @@
 //! Numbers as spreadsheets save them: with either decimal mark, in thousands, or turned into dates.
 
 use crate::diagnostic::{Code, Problem, quote};
-use crate::syntax::spreadsheet::Cell;
+use crate::syntax::spreadsheet::{Cell, CellKind};
 use crate::value::Number;
 use std::ops::RangeInclusive;
 
@@ -23,7 +23,10 @@ impl Notation {
     /// `stated` is the user's word, and `columns` hold the sheet's numbers.
     pub fn of(stated: Option<char>, separator: u8, columns: &[Vec<&Cell>]) -> Self {
         let (usual, thousands) = if separator == b';' { (',', '.') } else { ('.', ',') };
-        let cells = columns.iter().flatten().filter(|cell| cell.text.contains(['.', ',']));
+        let cells = columns
+            .iter()
+            .flatten()
+            .filter(|cell| cell.kind == CellKind::Text && cell.text.contains(['.', ',']));
         let mut marks = cells.filter_map(|cell| mark_shown_by(&cell.text));
         // `5,900` beside `450` is no decimal: a spreadsheet pads all of a column's decimals, or none.
         let has_thousands = |column: &Vec<&Cell>| {
@@ -41,10 +44,17 @@ impl Notation {
         Self { mark: Some(mark) }
     }
 
+    /// A workbook's own numbers are in no doubt.
+    pub fn for_cell(self, cell: &Cell) -> Self {
+        if cell.kind == CellKind::Number { Self::with('.') } else { self }
+    }
+
     /// A cell as a script spells it. Text that is no number comes back as it is.
     pub fn spell(self, text: &str) -> Result<String, Problem> {
         if let Some(number) = read_formatted(text) {
             return Ok(number.to_string());
+        } else if let Some(problem) = aside_problem(text) {
+            return Err(problem);
         } else if is_date(text) {
             return Err(date_problem(text));
         }
@@ -74,6 +84,18 @@ pub fn date_problem(text: &str) -> Problem {
     Code::BadValue
         .says(format!("{} is a date: the spreadsheet probably made it from a fraction", quote(text)))
         .help("format that column as text and type the fraction again, or type a decimal such as 0.25")
+}
+
+/// `14 (+2)` and `45 (6d10 + 12)`, as books print a number with what follows from it.
+fn aside_problem(text: &str) -> Option<Problem> {
+    let (number, aside) = text.strip_suffix(')')?.split_once('(')?;
+    let number = number.trim();
+    number.parse::<Number>().is_ok().then(|| {
+        Code::BadValue.says(format!("{} is a number with a remark in brackets", quote(text))).help(format!(
+            "keep only `{number}`; if the rules work {} out, an `expect` column can pin it",
+            quote(aside)
+        ))
+    })
 }
 
 /// The decimal mark that a cell gives away, as `0,25` and `1,000,000` do and `1,125` does not.

@@ -37,13 +37,21 @@ pub fn adds_up(row: &[Cell], above: &[Vec<Cell>]) -> bool {
     ['.', ','].into_iter().any(|mark| figures.iter().all(|figure| is_sum(figure, sum, above, mark)))
 }
 
+pub fn is_label(text: &str) -> bool {
+    sum_called(text).is_some()
+}
+
+fn sum_called(text: &str) -> Option<Sum> {
+    let label = normal_name(text);
+    LABELS.iter().find(|(known, _)| *known == label.trim_end_matches(':')).map(|(_, sum)| *sum)
+}
+
 /// What a row says it is, and its numbers, if it has one label and no other words.
 fn claim(row: &[Cell]) -> Option<(Sum, Vec<&Cell>)> {
     let mut words = row.iter().filter(|cell| cell.text.contains(char::is_alphabetic));
-    let label = normal_name(&words.next()?.text);
-    let (_, sum) = LABELS.iter().find(|(known, _)| *known == label.trim_end_matches(':'))?;
+    let sum = sum_called(&words.next()?.text)?;
     let figures: Vec<&Cell> = row.iter().filter(|cell| cell.text.contains(char::is_numeric)).collect();
-    (words.next().is_none() && !figures.is_empty()).then_some((*sum, figures))
+    (words.next().is_none() && !figures.is_empty()).then_some((sum, figures))
 }
 
 fn is_sum(figure: &Cell, sum: Sum, above: &[Vec<Cell>], mark: char) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod script;
 pub mod yaml;
+pub mod yaml_rows;
 
 use std::ops::Range;
 

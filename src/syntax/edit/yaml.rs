@@ -20,6 +20,8 @@ pub type Spellings = Vec<String>;
 
 pub enum NewValue<'a> {
     One(&'a str),
+    /// Text that must stand in quotes, as one that starts with `=` and is no formula.
+    Quoted(&'a str),
     List(Vec<&'a str>),
 }
 
@@ -62,6 +64,65 @@ pub fn add_key(source: &Arc<Source>, path: &[Spellings]) -> Result<String, Probl
     ];
     let names = NewValue::List(items.iter().filter_map(Node::scalar).chain([&*key[0]]).collect());
     first_right(source, &root, splices.into_iter(), |new| differs_only_at(&root, new, &[], &names, None))
+}
+
+/// The whole text, without the entry at `path`, or that name of a list. Comments on lines of their own stay.
+pub fn remove(source: &Arc<Source>, path: &[Spellings]) -> Result<String, Problem> {
+    let (text, old) = (source.text(), Node::parse(source)?);
+    let Some((last, outer)) = path.split_last() else { return Ok(text.to_owned()) };
+    let parent = outer.iter().try_fold(&old, |node, step| Some(&find(node, step)?.1));
+    let found = parent.and_then(|parent| names_in(parent).into_iter().find(|key| is_spelt(key, last)));
+    let Some(key) = found else { return first_right(source, &old, std::iter::empty(), |_| false) };
+    let start = text[..key.place.span.start as usize].trim_end_matches(['"', '\'']).len();
+    let line = line_around(text, start).start;
+    let mut lines = Vec::new();
+    if text[line..start].trim_start_matches([' ', '\t', '-']).is_empty() {
+        let (mut end, mut comments) = (line, String::new());
+        for whole in text[line..].split_inclusive('\n').take(ENDS_TRIED) {
+            end += whole.len();
+            if whole.trim_start().starts_with('#') {
+                comments.push_str(whole);
+            }
+            lines.push(Splice::new(line..end, comments.clone()));
+        }
+    }
+    let signs = text[start..].match_indices([',', '}', ']']).take(ENDS_TRIED);
+    let before = text[..start].trim_end();
+    let within_line = signs.map(|(at, sign)| {
+        let (inside, after) = (&text[start..start + at], &text[start + at + 1..]);
+        let range = match sign {
+            "," => start..text.len() - after.trim_start_matches(' ').len(),
+            _ => before.strip_suffix(',').map_or(start, str::len)..start + inside.trim_end().len(),
+        };
+        Splice::new(range, "")
+    });
+    first_right(source, &old, lines.into_iter().chain(within_line), |new| lacks_only(&old, new, path))
+}
+
+/// A map's keys, or a list's names.
+fn names_in(node: &Node) -> Vec<Key> {
+    let Content::List(items) = &node.content else {
+        return entries(node).iter().map(|(key, _)| key.clone()).collect();
+    };
+    items
+        .iter()
+        .filter_map(|item| Some(Key { text: item.scalar()?.to_owned(), place: item.place.clone() }))
+        .collect()
+}
+
+/// Whether `new` is `old` without what is at the path.
+fn lacks_only(old: &Node, new: &Node, path: &[Spellings]) -> bool {
+    let Some((step, rest)) = path.split_first() else { return false };
+    let others = |node| entries(node).iter().filter(|(key, _)| !is_spelt(key, step)).collect::<Vec<_>>();
+    let is_removed = || {
+        let kept = names_in(old).into_iter().filter(|key| !is_spelt(key, step));
+        new.scalar().is_none() && kept.map(|key| key.text).eq(names_in(new).into_iter().map(|key| key.text))
+    };
+    are_alike(&others(old), &others(new), None)
+        && match find(old, step).zip(find(new, step)) {
+            Some((old, new)) => lacks_only(&old.1, &new.1, rest),
+            None => rest.is_empty() && is_removed(),
+        }
 }
 
 fn first_right(
@@ -123,8 +184,10 @@ fn name(name: &str) -> String {
 /// `a: { b: value }`, or the value alone if there are no keys.
 fn nested(keys: &[Spellings], value: &NewValue, is_quoted: bool) -> String {
     match (keys, value) {
+        ([key], NewValue::One("")) if !is_quoted => format!("{}:", name(&key[0])),
         ([key], _) => format!("{}: {}", name(&key[0]), nested(&[], value, is_quoted)),
         ([key, rest @ ..], _) => format!("{}: {{ {} }}", name(&key[0]), nested(rest, value, is_quoted)),
+        ([], NewValue::Quoted(text)) => quoted(text),
         ([], NewValue::One(text)) if is_quoted => quoted(text),
         ([], NewValue::One(text)) => (*text).to_owned(),
         ([], NewValue::List(items)) => {
@@ -153,7 +216,7 @@ fn ends(text: &str, start: usize) -> impl Iterator<Item = usize> {
 fn replacements(text: &str, key: &Key, new: &str) -> Vec<Splice> {
     let start = value_start(text, key);
     let before = if text[..start].ends_with(char::is_whitespace) { "" } else { " " };
-    let after = if text[start..].starts_with('#') { " " } else { "" };
+    let after = if text[start..].starts_with(['#', '}']) { " " } else { "" };
     // A value over several lines may have comments among them, which must not go with it.
     let is_free_of_comments =
         |&end: &usize| !(text[start..end].contains(LINE_ENDS) && text[start..end].contains('#'));
@@ -219,7 +282,7 @@ fn differs_only_at(
     let Some((step, rest)) = path.split_first() else {
         return match (value, &new.content) {
             (NewValue::One(text), Content::Empty) => text.is_empty(),
-            (NewValue::One(text), Content::Scalar(written)) => text == written,
+            (NewValue::One(text) | NewValue::Quoted(text), Content::Scalar(written)) => text == written,
             (NewValue::List(items), Content::List(written)) => {
                 written.iter().map(Node::scalar).eq(items.iter().copied().map(Some))
             }

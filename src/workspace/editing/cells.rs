@@ -10,7 +10,7 @@ use crate::value::Number;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(super) struct OwnFiles<'a> {
+pub struct OwnFiles<'a> {
     pub game: &'a Game,
     pub folder: &'a Path,
     pub files: &'a dyn Files,
@@ -20,10 +20,18 @@ pub(super) struct OwnFiles<'a> {
 pub fn cell_text(tables: &Tables, cell: CellId) -> String {
     let value = tables.cells[cell];
     if let Some(formula) = value.as_formula() {
-        let written = tables.cell_places[cell].as_ref().map(Place::text).filter(|text| text.starts_with('='));
-        let body = tables.formulas[formula].body.as_ref().map_or("", |body| body.place.text());
-        let lines: Vec<&str> = written.map_or(body, |text| &text[1..]).lines().map(str::trim).collect();
-        return format!("= {}", lines.join(" "));
+        let Some(body) = &tables.formulas[formula].body else { return String::new() };
+        let one_line = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let written = match &tables.cell_places[cell] {
+            Some(place) if Arc::ptr_eq(&place.source, &body.place.source) => place.text(),
+            // One with escapes has a text of its own.
+            Some(place) if !place.text().is_empty() => body.place.source.text(),
+            _ => return format!("= {}", one_line(body.place.text())),
+        };
+        // Without `=`, it is a text with values in braces.
+        return written
+            .strip_prefix('=')
+            .map_or_else(|| one_line(written), |rest| format!("= {}", one_line(rest)));
     }
     // `0.10` and `25%` stay as they are written.
     let is_number = |text: &&str| text.parse::<Number>().is_ok_and(|number| value == number.into());
@@ -54,7 +62,7 @@ impl OwnFiles<'_> {
         let cell = find_cell(tables, path)?;
         let keys = cell_keys(tables, cell);
         let (file, source) = self.read(&keys[0][0])?;
-        Ok((file, yaml::set(&source, &keys[1..], &typed(tables, cell, value))?))
+        Ok((file, yaml::set(&source, &keys[1..], &typed(tables.locate(cell).1.ty, value))?))
     }
 
     /// Adds a row beside the one at `model`, which lends it the cells that have no default.
@@ -77,7 +85,7 @@ impl OwnFiles<'_> {
             text = yaml::set(
                 &Source::new(source.name(), text),
                 &keys,
-                &typed(tables, cell, &cell_text(tables, cell)),
+                &typed(tables.locate(cell).1.ty, &cell_text(tables, cell)),
             )?;
         }
         Ok((file, text))
@@ -93,7 +101,7 @@ impl OwnFiles<'_> {
     }
 
     /// The YAML file of this name, which is empty if the folder has none yet.
-    fn read(&self, stem: &str) -> Result<(PathBuf, Arc<Source>), Problem> {
+    pub fn read(&self, stem: &str) -> Result<(PathBuf, Arc<Source>), Problem> {
         let is_it = |name: &String| {
             let has_stem = |(start, ending)| same_name(start, stem) && !same_name(ending, "rules");
             Folder::holds(name) && name.rsplit_once('.').is_some_and(has_stem)
@@ -109,8 +117,8 @@ impl OwnFiles<'_> {
     }
 }
 
-fn typed<'v>(tables: &Tables, cell: CellId, value: &'v str) -> NewValue<'v> {
-    if !matches!(tables.locate(cell).1.ty, Type::Rows(_)) {
+pub fn typed(ty: Type, value: &str) -> NewValue<'_> {
+    if !matches!(ty, Type::Rows(_)) {
         return NewValue::One(value);
     }
     NewValue::List(
@@ -127,13 +135,13 @@ fn cell_keys(tables: &Tables, cell: CellId) -> Vec<Spellings> {
     keys
 }
 
-fn row_keys(tables: &Tables, row: RowId) -> Vec<Spellings> {
+pub fn row_keys(tables: &Tables, row: RowId) -> Vec<Spellings> {
     let table = || vec![vec![tables.tables[tables.rows[row].table].name.clone()]];
     let mut keys = tables.rows[row].within.map_or_else(table, |cell| cell_keys(tables, cell));
     keys.push(spellings(tables, row));
     keys
 }
 
-fn spellings(tables: &Tables, row: RowId) -> Spellings {
+pub fn spellings(tables: &Tables, row: RowId) -> Spellings {
     std::iter::once(&tables.rows[row].name).chain(&tables.rows[row].aliases).cloned().collect()
 }

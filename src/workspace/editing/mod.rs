@@ -6,7 +6,7 @@ mod cells;
 mod draft;
 mod edit;
 
-pub use cells::{answer_text, cell_text};
+pub use cells::{OwnFiles, answer_text, cell_text, row_keys, spellings, typed};
 pub use draft::Draft;
 pub use edit::Edit;
 

@@ -1,0 +1,12 @@
+//! Creatures and tables to and from other programs' files. Each function goes from data to bytes, or back.
+
+mod creatures;
+mod encoding;
+mod grid;
+mod row;
+pub mod tables;
+mod workbook;
+
+pub use creatures::{SheetFormat, export_creatures, import_workbook};
+pub use encoding::decode_csv;
+pub use workbook::Workbook;
