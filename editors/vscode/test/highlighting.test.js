@@ -76,6 +76,13 @@ test("a rule's words, names, types and texts differ", () =>
     },
   ));
 
+test("every kind of roll is one number", async () => {
+  for (const roll of ["d8", "d%", "4dF", "4d6kh3", "2d20kl1", "3d6!", "3d6!!", "4d6x10", "4d6×10"]) {
+    await expectColours("rules", `stat a = ${roll} + b`, { [roll]: "constant.numeric" });
+    await expectColours("script", `creature "A" { a: ${roll}+1d4 }`, { [`${roll}+1d4`]: "constant.numeric" });
+  }
+});
+
 test("no shipped file leaves a quote or a block open", async () => {
   const rules = join(__dirname, "../../../rules");
   const names = readdirSync(rules, { recursive: true }).filter((name) => /\.(rules|creature)$/.test(name));
