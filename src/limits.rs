@@ -34,6 +34,8 @@ pub const ANCESTORS: usize = 256;
 pub const NAMED_CREATURES: usize = 10_000;
 /// Loop turns, function calls, values of parts and bytes of text, for one creature.
 pub const EVALUATION_STEPS: usize = 5_000_000;
+/// The pairs of creatures in one `versus --all`.
+pub const MATCHUPS: usize = 4_000_000;
 /// One request to the workbench.
 pub const REQUEST_BYTES: usize = 64 * 1024;
 pub const PROBLEMS_PRINTED: usize = 50;

@@ -30,3 +30,9 @@ ascendant bonus:
   options: [added, in table]
   answer: added
   reason: If they did, a Duke's own core maximum would be no higher than a Lord's.
+
+size damage:
+  question: Does a size's damage modifier add dice to an attack, or points to the damage of a hit?
+  options: [dice, flat]
+  answer: dice
+  reason: The game rolls to hit and for damage at once, and a weapon adds dice.

@@ -4,7 +4,9 @@
 pub mod coverage;
 pub mod diff;
 pub mod explain;
+pub mod odds;
 pub mod prices;
 pub mod query;
 pub mod triage;
+pub mod versus;
 pub mod vocabulary;

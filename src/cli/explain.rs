@@ -2,11 +2,13 @@
 
 use super::arguments::{Sources, TextOrJson, assignments};
 use super::output::Output;
+use super::versus::with_pair;
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::explain::{Explanation, Traced};
+use crate::analysis::versus;
 use crate::creature::Choices;
 use crate::diagnostic::{Code, Problem, quote};
-use crate::eval::Violation;
+use crate::eval::{BoundMatchup, Violation};
 use crate::limits;
 use crate::report::explain::{Detail, to_json, write_text};
 use crate::report::{Ink, json};
@@ -21,7 +23,8 @@ use std::collections::BTreeSet;
     group = ArgGroup::new("subject").required(true),
     after_help = "Examples:\n  statwright explain --creature \"Cave Bear\" --stat speed\n  \
                   statwright explain --creature \"Cave Bear\" --stat Bite.roll\n  \
-                  statwright explain --creature \"Cave Bear\" --problem too-heavy"
+                  statwright explain --creature \"Cave Bear\" --problem too-heavy\n  \
+                  statwright explain --creature \"Cave Bear\" --target Knight --stat hit_chance"
 )]
 pub struct Explain {
     #[command(flatten)]
@@ -29,6 +32,9 @@ pub struct Explain {
     /// The creature to explain
     #[arg(long, value_name = "NAME")]
     creature: String,
+    /// Explain a stat of the matchup against this creature; --with then gives the matchup's inputs
+    #[arg(long, value_name = "NAME", conflicts_with = "problem")]
+    target: Option<String>,
     /// A stat, let or input, as in speed or skills.Climb; for one of a part, as in Bite.roll
     #[arg(long, value_name = "STAT", group = "subject")]
     stat: Option<String>,
@@ -58,6 +64,9 @@ impl Explain {
     }
 
     fn print(&self, console: &mut Console) -> Outcome {
+        if let (Some(target), Some(stat)) = (&self.target, &self.stat) {
+            return self.print_matchup(target, stat, console);
+        }
         let project = self.sources.open()?;
         let choices = Choices { creatures: vec![self.creature.clone()], inputs: assignments(&self.inputs)? };
         let bestiary = project.bestiary(&choices);
@@ -76,18 +85,42 @@ impl Explain {
             None => self.explain_problems(&mut evaluator, &creature.own.name, console)?,
         };
 
-        let mut out = String::new();
-        match self.format {
-            TextOrJson::Text => self.write_text(&mut out, &creature.own.name, &explanations, console),
-            TextOrJson::Json => self.write_json(&mut out, &explanations),
-        }
-        console.print(&out)?;
+        self.print_explanations(&creature.own.name, &explanations, console)?;
         let has_failed = explanations.iter().any(|explanation| explanation.root().has_failed);
         if has_failed {
             console.complain(&evaluator.problems(), None);
         }
         console.name_rules(creature.game);
         Ok(if has_failed { Status::Failed } else { Status::of_problems(&bestiary.problems) })
+    }
+
+    fn print_matchup(&self, target: &str, stat: &str, console: &mut Console) -> Outcome {
+        let (names, inputs) = ([&*self.creature, target], assignments(&self.inputs)?);
+        with_pair(&self.sources, names, console, |[attacker, target], console| {
+            let matchup = BoundMatchup::between(attacker, target, &inputs)?;
+            let (explanation, problems) = versus::explain(&matchup, attacker, target, stat)?;
+            let has_failed = explanation.root().has_failed;
+            let title = format!("{} against {}", attacker.own.name, target.own.name);
+            self.print_explanations(&title, &[explanation], console)?;
+            if has_failed {
+                console.complain(&problems, None);
+            }
+            Ok(if has_failed { Status::Failed } else { Status::Done })
+        })
+    }
+
+    fn print_explanations(
+        &self,
+        title: &str,
+        explanations: &[Explanation],
+        console: &mut Console,
+    ) -> Result<(), Failure> {
+        let mut out = String::new();
+        match self.format {
+            TextOrJson::Text => self.write_text(&mut out, title, explanations, console),
+            TextOrJson::Json => self.write_json(&mut out, explanations),
+        }
+        console.print(&out)
     }
 
     fn explain_problems(

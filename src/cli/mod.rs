@@ -13,6 +13,7 @@ mod import;
 mod init;
 mod list;
 mod lsp;
+mod odds;
 mod output;
 mod publish;
 mod review;
@@ -21,6 +22,7 @@ mod sheets;
 mod show;
 mod status;
 mod test;
+mod tournament;
 mod versus;
 mod watch;
 
@@ -44,6 +46,7 @@ enum Command {
     Check(check::Check),
     Explain(explain::Explain),
     Diff(diff::Diff),
+    Odds(odds::Odds),
     Versus(versus::Versus),
     List(list::List),
     Import(import::Import),
@@ -68,6 +71,7 @@ pub fn run() -> ExitCode {
         Command::Check(check) => check.run(&mut console),
         Command::Explain(explain) => explain.run(&mut console),
         Command::Diff(diff) => diff.run(&mut console),
+        Command::Odds(odds) => odds.run(&mut console),
         Command::Versus(versus) => versus.run(&mut console),
         Command::List(list) => list.run(&mut console),
         Command::Import(import) => import.run(&mut console),

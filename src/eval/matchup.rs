@@ -1,12 +1,29 @@
 //! Runs a game's rules over two creatures.
 
 use super::instance::Instance;
-use super::{Evaluator, InstanceId, NoTrace, Part};
+use super::{Evaluator, InstanceId, NoTrace, Part, Tracer};
 use crate::creature::{Block, Creature, bind_inputs};
 use crate::diagnostic::{Code, Problem, Problems, quote};
-use crate::rulebook::IdRange;
+use crate::rulebook::{Game, IdRange, Matchup, Stat};
 use crate::syntax::Key;
-use crate::value::Value;
+use crate::value::{Figure, Value};
+
+/// A game's matchup with its inputs, ready for any two creatures of that game.
+pub struct BoundMatchup<'g, 's> {
+    pub game: &'g Game,
+    pub rules: &'g Matchup,
+    /// One for each input that is given, in the order in which they apply.
+    pub inputs: Vec<Block<'s>>,
+}
+
+/// Two creatures in one evaluator. Only the matchup's items have been worked out.
+pub struct Pairing<'a, T> {
+    pub evaluator: Evaluator<'a, T>,
+    /// The instance that found the items. It has the inputs, and no item.
+    finder: InstanceId,
+    /// An instance of the matchup for each item, or just one if it has no loop.
+    pub items: Vec<(InstanceId, Option<Value>)>,
+}
 
 pub struct MatchupResult<'g> {
     pub attacker: String,
@@ -22,98 +39,119 @@ pub struct MatchupResult<'g> {
     pub problems: Vec<Problem>,
 }
 
-impl<'g> MatchupResult<'g> {
-    pub fn run<'a>(
-        attacker: &'a Creature<'g>,
-        target: &'a Creature<'g>,
-        inputs: &[(Key, Key)],
-    ) -> Result<Self, Problems> {
-        let game = attacker.game;
-        if !std::ptr::eq(game, target.game) {
-            let message = format!(
-                "a matchup needs two creatures of one game, and these are of {} and {}",
-                game.origin(),
-                target.game.origin()
-            );
-            return Err(Code::WrongType.says(message).at(attacker.place()).at(target.place()).into());
-        }
+impl<'g, 's> BoundMatchup<'g, 's> {
+    pub fn new(game: &'g Game, inputs: &'s [(Key, Key)]) -> Result<Self, Problems> {
         let no_matchup = || {
             Code::Missing
                 .says(format!("{} has no matchup rules", game.name()))
                 .help("add a `matchup { … }` to its rules, or to house rules for it")
         };
-        let matchup = game.matchup.as_ref().ok_or_else(no_matchup)?;
-        let scope = &game.scopes[matchup.scope];
-        let blocks: Vec<Block> = inputs
+        let rules = game.matchup.as_ref().ok_or_else(no_matchup)?;
+        let inputs: Vec<Block> = inputs
             .iter()
-            .map(|input| bind_inputs(game, matchup.scope, input)?.map_err(Problems))
+            .map(|input| bind_inputs(game, rules.scope, input)?.map_err(Problems))
             .collect::<Result<_, _>>()?;
-        if let Some(input) = scope
-            .required
-            .iter()
-            .map(|&input| &game.definitions[input])
-            .find(|input| !blocks.iter().any(|block| block.has(input.slot)))
-        {
+        let mut required = game.scopes[rules.scope].required.iter().map(|&input| &game.definitions[input]);
+        if let Some(input) = required.find(|input| !inputs.iter().any(|block| block.has(input.slot))) {
             return Err(Code::Missing
                 .says(format!("the matchup needs {}", quote(&input.spoken_name())))
                 .help(format!("give it with `--with {}=…`", input.name))
                 .into());
         }
-        let own =
-            Block::new(matchup.scope, attacker.own.name.clone(), attacker.own.source, attacker.own.head);
-        let mut evaluator = Evaluator::<NoTrace>::new(game);
+        Ok(Self { game, rules, inputs })
+    }
+
+    /// The matchup of the game that both creatures follow.
+    pub fn between(
+        attacker: &Creature<'g>,
+        target: &Creature<'g>,
+        inputs: &'s [(Key, Key)],
+    ) -> Result<Self, Problems> {
+        if !std::ptr::eq(attacker.game, target.game) {
+            let message = format!(
+                "a matchup needs two creatures of one game, and these are of {} and {}",
+                attacker.game.origin(),
+                target.game.origin()
+            );
+            return Err(Code::WrongType.says(message).at(attacker.place()).at(target.place()).into());
+        }
+        Self::new(attacker.game, inputs)
+    }
+
+    /// In the order in which the rules declare them.
+    pub fn stats(&self) -> Vec<&'g Stat> {
+        let mut stats: Vec<_> = self.game.scopes[self.rules.scope].stats.iter().collect();
+        stats.sort_by_key(|stat| {
+            let place = &self.game.definition_at(self.rules.scope, stat.slot).place;
+            (place.file(), place.span.start)
+        });
+        stats
+    }
+
+    /// What stands for the matchup in problems. An evaluator borrows it, so the caller keeps it.
+    pub fn heading<'c>(&self, attacker: &Creature<'c>) -> Block<'c> {
+        Block::new(self.rules.scope, attacker.own.name.clone(), attacker.own.source, attacker.own.head)
+    }
+
+    pub fn pair<'a, T: Tracer<'a>>(
+        &'a self,
+        heading: &'a Block<'a>,
+        attacker: &'a Creature<'a>,
+        target: &'a Creature<'a>,
+    ) -> Pairing<'a, T> {
+        let mut evaluator = Evaluator::new(self.game);
         let parties = [attacker, target].map(|creature| Value::from(evaluator.add(creature)));
-        let add = |evaluator: &mut Evaluator<'_, NoTrace>, instance: InstanceId, item: Option<Value>| {
-            let base = evaluator.instances[instance].base;
-            parties
-                .into_iter()
-                .chain(item)
-                .enumerate()
-                .for_each(|(slot, party)| evaluator.values[base + slot] = party);
-        };
-        let instance = |parent| Instance {
-            scope: matchup.scope,
-            parent,
-            base: 0,
-            parts: IdRange::default(),
-            creature: attacker,
-            block: &own,
-            is_inherited: true,
+        let add = |evaluator: &mut Evaluator<'a, T>, item: Option<Value>| {
+            let id = evaluator.instances.next_idx();
+            let instance = Instance {
+                scope: self.rules.scope,
+                parent: id,
+                base: 0,
+                parts: IdRange::default(),
+                creature: attacker,
+                block: heading,
+                is_inherited: true,
+            };
+            evaluator.add_instance(instance, self.inputs.iter());
+            let first_slots = &mut evaluator.values[evaluator.instances[id].base..];
+            for (slot, party) in first_slots.iter_mut().zip(parties.into_iter().chain(item)) {
+                *slot = party;
+            }
+            id
         };
 
-        // The first instance only finds the items. Each item then has one of its own.
-        let finder = evaluator.instances.next_idx();
-        evaluator.add_instance(instance(finder), blocks.iter());
-        add(&mut evaluator, finder, None);
-        let mut items = Vec::from_iter(matchup.each.is_none().then_some(None));
-        if let Some(each) = &matchup.each {
+        let finder = add(&mut evaluator, None);
+        let mut found = Vec::from_iter(self.rules.each.is_none().then_some(None));
+        if let Some(each) = &self.rules.each {
             evaluator.inside(finder, &[], |evaluator| {
                 evaluator.for_each(Some(each), |evaluator, passed| match passed {
-                    Ok(()) => items.push(evaluator.locals.last().copied()),
+                    Ok(()) => found.push(evaluator.locals.last().copied()),
                     Err(absent) => drop(evaluator.report(absent)),
                 })
             });
         }
-        for &item in &items {
-            let id = evaluator.instances.next_idx();
-            if evaluator.spend(scope.cost, || attacker.place()) {
-                evaluator.add_instance(instance(id), blocks.iter());
-                add(&mut evaluator, id, item);
+        let mut items = Vec::with_capacity(found.len());
+        for item in found {
+            if evaluator.spend(self.game.scopes[self.rules.scope].cost, || attacker.place()) {
+                items.push((add(&mut evaluator, item), item));
             }
         }
-        evaluator.finish(finder + 1);
+        Pairing { evaluator, finder, items }
+    }
 
-        let instances = IdRange { start: finder + 1, end: evaluator.instances.next_idx() }.iter();
-        let named = |(id, item): (InstanceId, Option<Value>)| {
-            let name = item
-                .and_then(|item| evaluator.figure(item))
-                .map_or_else(|| attacker.own.name.to_string(), |name| name.to_string());
-            Part { name, ..evaluator.part(game, id) }
-        };
-        let results = instances.zip(items).map(named).collect::<Vec<_>>();
-        let plain_inputs =
-            scope.inputs.iter().map(|&input| &game.definitions[input]).filter(|input| input.keys.is_none());
-        let inputs = plain_inputs.filter_map(|input| {
+    /// Works out every stat and check.
+    pub fn run(&self, attacker: &Creature, target: &Creature) -> Result<MatchupResult<'g>, Problems> {
+        let (game, heading) = (self.game, self.heading(attacker));
+        let mut pairing = self.pair::<NoTrace>(&heading, attacker, target);
+        pairing.evaluator.finish(pairing.finder + 1);
+        let mut results = Vec::new();
+        for &(instance, item) in &pairing.items {
+            let name = pairing.name_of(item).unwrap_or_else(|| attacker.own.name.to_string());
+            results.push(Part { name, ..pairing.evaluator.part(game, instance) });
+        }
+        let Pairing { mut evaluator, finder, .. } = pairing;
+        let declared = game.scopes[self.rules.scope].inputs.iter().map(|&input| &game.definitions[input]);
+        let inputs = declared.filter(|input| input.keys.is_none()).filter_map(|input| {
             let value = evaluator.read(finder, input.slot);
             Some((input.spoken_name(), evaluator.figure(value)?.to_string()))
         });
@@ -121,20 +159,29 @@ impl<'g> MatchupResult<'g> {
         if problems.iter().any(Problem::is_fatal) {
             return Err(Problems(problems));
         }
-        let mut stats: Vec<_> = scope.stats.iter().collect();
-        stats.sort_by_key(|stat| {
-            let place = &game.definitions[scope.slots[stat.slot].definition].place;
-            (place.file(), place.span.start)
-        });
-        let stats = stats.into_iter().map(|stat| &*stat.key).collect();
-        Ok(Self {
-            stats,
+        Ok(MatchupResult {
+            stats: self.stats().into_iter().map(|stat| &*stat.key).collect(),
             attacker: attacker.own.name.to_string(),
             target: target.own.name.to_string(),
-            key: &matchup.key,
+            key: &self.rules.key,
             inputs,
             results,
             problems,
+        })
+    }
+}
+
+impl<'a, T: Tracer<'a>> Pairing<'a, T> {
+    pub fn name_of(&self, item: Option<Value>) -> Option<String> {
+        Some(self.evaluator.figure(item?)?.to_string())
+    }
+
+    /// One stat for every item. Only what it reads is worked out, and a failure there counts as a problem.
+    pub fn figures<'p>(&'p mut self, stat: &'p Stat) -> impl Iterator<Item = Figure> + use<'p, 'a, T> {
+        self.items.iter().filter_map(|&(instance, _)| {
+            let value = self.evaluator.read(instance, stat.slot);
+            let value = self.evaluator.report(value);
+            self.evaluator.figure(value)
         })
     }
 }

@@ -27,7 +27,7 @@ mod wording;
 pub use evaluator::Evaluator;
 pub use findings::{Tally, Verdict};
 pub use instance::{InstanceId, ROOT};
-pub use matchup::MatchupResult;
+pub use matchup::{BoundMatchup, MatchupResult, Pairing};
 pub use sheet::{Part, Parts, Sheet, Stat};
 pub use stat_block::{Fact, Section, StatBlock};
 pub use trace::{Event, NoTrace, Step, StepId, Trace, Tracer};

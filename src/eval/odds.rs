@@ -1,8 +1,11 @@
 //! Chances and means. A formula with throws runs once for each way that they can fall.
 
-use super::{Evaluator, Tracer};
-use crate::rulebook::{Expr, Type};
-use crate::value::{ArithmeticError, Comparison, Distribution, Real, Roll, Value, odds_of};
+use super::{Evaluator, InstanceId, Tracer};
+use crate::limits;
+use crate::rulebook::{Expr, Op, Type};
+use crate::value::{
+    ArithmeticError, Comparison, Distribution, Histogram, Real, Roll, Spread, Value, odds_of,
+};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -27,6 +30,13 @@ struct Run<'a> {
     needed: Option<(&'a Expr, Value)>,
 }
 
+/// What one run comes to.
+enum Attempt<'a> {
+    Gives(Real),
+    /// It reached this throw, whose total is not fixed yet.
+    Needs(&'a Expr, Arc<Distribution>),
+}
+
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     #[inline(never)]
     pub(super) fn mean(&mut self, body: &'a Expr, cost: usize) -> Value {
@@ -41,6 +51,62 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 
     /// The mean over all the throws that come after those whose totals are fixed.
     fn mean_from_here(&mut self, body: &'a Expr, cost: usize) -> Result<Real, Value> {
+        let (throw, distribution) = match self.attempt(body, cost)? {
+            Attempt::Gives(number) => return Ok(number),
+            Attempt::Needs(throw, distribution) => (throw, distribution),
+        };
+        let far: Vec<i64> = distribution.far_totals().collect();
+        stacker::maybe_grow(THROW_STACK, 32 * THROW_STACK, || {
+            distribution.mean_of(|total| {
+                self.with_total((throw, total), far.contains(&total), |it| it.mean_from_here(body, cost))
+            })
+        })
+    }
+
+    /// The values behind what `Game::compile_odds` made of a number, with the roll if it is just one.
+    /// There are none if it fails, which counts as a problem.
+    pub fn spread(&mut self, instance: InstanceId, mean: &'a Expr) -> Option<(Option<Roll>, Spread)> {
+        let spread = |evaluator: &mut Self| match &mean.op {
+            Op::MeanOfRoll(formula) => {
+                let roll = evaluator.eval(formula);
+                Ok((roll.as_roll(), Spread::of_roll(&*evaluator.distribution(roll, formula)?)))
+            }
+            Op::Mean { body, cost } => Ok((None, evaluator.histogram_from_here(body, *cost)?.finish())),
+            _ => Err(Value::BLANK),
+        };
+        // Its mean has been paid for already, and this is the same walk.
+        self.steps_left = limits::EVALUATION_STEPS as isize;
+        self.inside(instance, &[], spread).map_err(|absent| self.report(absent)).ok()
+    }
+
+    fn histogram_from_here(&mut self, body: &'a Expr, cost: usize) -> Result<Histogram, Value> {
+        let (throw, distribution) = match self.attempt(body, cost)? {
+            Attempt::Gives(number) => {
+                return number
+                    .to_number()
+                    .map(Histogram::certain)
+                    .map_err(|error| self.impossible(error, body));
+            }
+            Attempt::Needs(throw, distribution) => (throw, distribution),
+        };
+        let mut histogram = Histogram::default();
+        let mut after = |total, is_far| {
+            stacker::maybe_grow(THROW_STACK, 32 * THROW_STACK, || {
+                self.with_total((throw, total), is_far, |it| it.histogram_from_here(body, cost))
+            })
+        };
+        for outcome in distribution.outcomes() {
+            histogram.add(after(outcome.total, false)?, outcome.chance);
+        }
+        for far in distribution.far_totals().flat_map(|total| after(total, true)) {
+            histogram.add(far, Real::ZERO);
+        }
+        Ok(histogram)
+    }
+
+    /// Runs a formula with the totals that are fixed so far.
+    #[inline(always)]
+    fn attempt(&mut self, body: &'a Expr, cost: usize) -> Result<Attempt<'a>, Value> {
         if !self.spend(cost, || body.place.clone()) {
             return Err(Value::FAILED);
         }
@@ -48,22 +114,18 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         let value = self.eval(body);
         let Some((throw, roll)) = self.odds_mut().run.needed.take() else {
             let number = value.as_flag().map(|holds| Real::from(i64::from(holds))).or(value.as_real());
-            return number.ok_or_else(|| self.lacking(value, body));
+            return number.map(Attempt::Gives).ok_or_else(|| self.lacking(value, body));
         };
         self.tracer.summarise();
-        let distribution = self.distribution(roll, throw)?;
-        let far: Vec<i64> = distribution.far_totals().collect();
-        stacker::maybe_grow(THROW_STACK, 32 * THROW_STACK, || {
-            distribution.mean_of(|total| {
-                self.odds_mut().run.totals.push((throw, total));
-                let mean = match far.contains(&total) {
-                    true => self.aside(|evaluator| evaluator.mean_from_here(body, cost)),
-                    false => self.mean_from_here(body, cost),
-                };
-                self.odds_mut().run.totals.pop();
-                mean
-            })
-        })
+        Ok(Attempt::Needs(throw, self.distribution(roll, throw)?))
+    }
+
+    /// Goes on with one more total fixed. A far total only probes an open end, so it raises no problem.
+    fn with_total<R>(&mut self, fixed: (&'a Expr, i64), is_far: bool, run: impl FnOnce(&mut Self) -> R) -> R {
+        self.odds_mut().run.totals.push(fixed);
+        let result = if is_far { self.aside(run) } else { run(self) };
+        self.odds_mut().run.totals.pop();
+        result
     }
 
     #[inline(never)]

@@ -8,6 +8,7 @@ pub mod explain;
 pub mod json;
 pub mod listing;
 mod markdown;
+pub mod odds;
 mod page;
 mod palette;
 mod problem;
@@ -16,6 +17,7 @@ pub mod snapshot;
 mod summary;
 mod table;
 pub mod text;
+pub mod tournament;
 pub mod versus;
 
 pub use palette::{COLUMNS, Ink, Palette};

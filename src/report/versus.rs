@@ -1,9 +1,11 @@
 //! A matchup's results.
 
 use super::table::write_table;
-use super::{Ink, Palette, json};
-use crate::eval::MatchupResult;
+use super::{Ink, Palette, json, listing};
+use crate::analysis::query::Listing;
+use crate::eval::{MatchupResult, Part};
 use crate::source::title_case;
+use crate::value::Figure;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 pub struct Json<'a>(pub &'a MatchupResult<'a>);
@@ -48,4 +50,13 @@ pub fn write_text(out: &mut String, matchup: &MatchupResult, palette: Palette) {
         })
         .collect();
     write_table(out, &header, &rows, |column| column > 0, palette);
+}
+
+pub fn csv(matchup: &MatchupResult) -> String {
+    let headings = std::iter::once(&matchup.key).chain(&matchup.stats).map(|&key| key.to_owned()).collect();
+    let row = |result: &Part| {
+        let figures = matchup.stats.iter().map(|key| result.stat(key).cloned());
+        std::iter::once(Some(Figure::Text(result.name.clone()))).chain(figures).collect()
+    };
+    listing::csv(&Listing { headings, essential: 1, rows: matchup.results.iter().map(row).collect() })
 }

@@ -18,6 +18,7 @@ mod roll_error;
 mod roll_reader;
 mod roots;
 mod spelling;
+mod spread;
 mod totals;
 mod weights;
 
@@ -32,3 +33,4 @@ pub use real::Real;
 pub use roll::Roll;
 pub use roll_error::RollError;
 pub use spelling::{NumberError, parse_flag};
+pub use spread::{Histogram, Spread};

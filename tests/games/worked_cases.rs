@@ -50,10 +50,10 @@ fn every_matchup_comes_out_right() {
 
 #[test]
 fn a_game_with_no_matchup_says_so() {
-    cases()
-        .run(&["versus", "--attacker", "Storm Duke", "--target", "Refund"])
+    Sandbox::with(&[("rules/calm/game.yaml", "title: Calm"), ("a.creature", "use calm\ncreature \"A\" {}")])
+        .run(&["versus", "--attacker", "A", "--target", "A"])
         .ends_with(2)
-        .says("monster-guide has no matchup rules");
+        .says("calm has no matchup rules");
     cases()
         .run(&["versus", "--attacker", "Knight", "--target", "Refund"])
         .ends_with(2)

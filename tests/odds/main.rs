@@ -1,8 +1,10 @@
-//! Rolls, their odds, and the numbers that hold them, through the library.
+//! Rolls, their odds, and the numbers that hold them, through the library and the commands.
 
+mod command;
 mod decimals;
 mod every_throw;
 mod formulas;
+mod matchups;
 mod questions;
 mod reals;
 mod spellings;

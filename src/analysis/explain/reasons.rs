@@ -202,12 +202,16 @@ impl<'e, 'a> Explainer<'e, 'a> {
     }
 
     fn part(&self, id: InstanceId) -> Option<String> {
-        let instance = &self.evaluator.instances[id];
-        let name = &instance.block.name;
+        let (instances, matchup) = (&self.evaluator.instances, &self.evaluator.game.matchup);
+        let is_matchup = |scope| matchup.as_ref().is_some_and(|matchup| matchup.scope == scope);
+        let name = &instances[id].block.name;
         match self.evaluator.root(id) {
+            _ if is_matchup(instances[id].scope) => None,
+            // A matchup has two creatures, so even the first is named.
+            ROOT if instances.last().is_some_and(|last| is_matchup(last.scope)) => Some(name.to_string()),
             ROOT => (id != ROOT).then(|| name.to_string()),
             root if root == id => Some(name.to_string()),
-            root => Some(format!("{name} of {}", self.evaluator.instances[root].block.name)),
+            root => Some(format!("{name} of {}", instances[root].block.name)),
         }
     }
 

@@ -2,12 +2,48 @@
 
 use super::Compiler;
 use crate::diagnostic::{Code, Problem, quote};
-use crate::rulebook::{Builtin, Collection, Expr, Fold, Items, Loop, Op, Type};
-use crate::source::Span;
-use crate::syntax::formula::{Call, Each};
+use crate::rulebook::{Builtin, CREATURE, Collection, Expr, Fold, Game, Items, Loop, Op, Type};
+use crate::source::{Place, Span};
+use crate::syntax::formula::{Call, Each, Formula, Shape};
 use crate::syntax::gist;
 use crate::value::{Comparison, Roll, Value};
 use rustc_hash::FxHashMap;
+
+/// A formula whose odds are asked for.
+pub struct OddsFormula {
+    /// Its mean or its chance; or, if it is a number that no throw changes, the formula itself.
+    pub expr: Expr,
+    pub is_fixed: bool,
+}
+
+impl Game {
+    /// Compiles a formula over a creature as if it stood inside `chance` or `average`, whichever suits it.
+    pub(crate) fn compile_odds(&self, place: &Place) -> Result<OddsFormula, Vec<Problem>> {
+        let mut problems = Vec::new();
+        let mut compiler = Compiler::new(self, None, &mut problems, CREATURE, &place.source);
+        // A roll on its own may be spelt as in a script, which allows `4d6 x 10`.
+        let roll = place.text().parse::<Roll>().ok();
+        let formula = match roll {
+            Some(roll) => Formula { shape: Shape::Literal(roll.into()), span: place.span },
+            None => Formula::parse(place).map_err(|problem| vec![problem])?,
+        };
+        let mean = compiler.mean_of(formula.span, |compiler| {
+            let body = compiler.value(&formula, None);
+            let body = compiler.converted(body, Type::Number);
+            if body.ty != Type::Flag {
+                compiler.require(&body, Type::Number);
+            }
+            body
+        });
+        match mean.op {
+            _ if !problems.is_empty() => Err(problems),
+            Op::Mean { body, .. } if body.ty == Type::Number && throws(&body).is_empty() => {
+                Ok(OddsFormula { expr: *body, is_fixed: true })
+            }
+            _ => Ok(OddsFormula { expr: mean, is_fixed: false }),
+        }
+    }
+}
 
 impl Compiler<'_> {
     /// A roll as its total, where it may be thrown; or a number as the roll that always gives it.
@@ -35,16 +71,21 @@ impl Compiler<'_> {
             return self
                 .fail(Code::WrongType.says("this takes 1 value").at(self.place(span)).help(help), span);
         };
+        self.mean_of(span, |compiler| match &call.each {
+            None => compiler.checked(formula, of),
+            Some(each) => {
+                let (looped, body) = compiler.within(each, |compiler| compiler.checked(formula, of));
+                compiler.require_throws(each, &looped);
+                compiler.expr(Op::Fold(Fold::First, Items::Each(Box::new(looped), Box::new(body))), of, span)
+            }
+        })
+    }
+
+    /// The mean of a number or a flag that is compiled with its rolls as throws.
+    fn mean_of(&mut self, span: Span, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let (outer, known) = (std::mem::replace(&mut self.may_throw, true), self.problems.len());
         let size_before = self.size.replace(0);
-        let body = match &call.each {
-            None => self.checked(formula, of),
-            Some(each) => {
-                let (looped, body) = self.within(each, |compiler| compiler.checked(formula, of));
-                self.require_throws(each, &looped);
-                self.expr(Op::Fold(Fold::First, Items::Each(Box::new(looped), Box::new(body))), of, span)
-            }
-        };
+        let body = body(self);
         let cost = self.cost();
         self.size.set(size_before);
         self.may_throw = outer;
