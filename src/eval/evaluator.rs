@@ -56,6 +56,8 @@ pub struct Evaluator<'a, T> {
     pub(super) part_cache: Option<Box<PartCache>>,
     /// What a slot would hold by its entries before the one at each depth.
     pub(super) inherited: FxHashMap<(InstanceId, SlotId, usize), Value>,
+    /// Whether any of its scripts writes a number with a plus sign.
+    pub(super) has_plus: bool,
     pub(super) steps_left: isize,
 }
 
@@ -92,6 +94,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             active: SmallVec::new(),
             failed_since_loop: None,
             odds: None,
+            has_plus: false,
             lists: Vec::new(),
             part_cache: None,
             inherited: FxHashMap::default(),

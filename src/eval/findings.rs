@@ -134,6 +134,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     fn finish_instance(&mut self, instance: InstanceId) {
         let (game, scope) = (self.game, self.instances[instance].scope);
         let Frame { base, .. } = self.frame;
+        if let Some(optimised) = self.optimised {
+            self.fill_at_hand(&optimised.scopes[scope]);
+        }
         for &slot in &game.scopes[scope].results {
             let value = self.read_at(instance, base, slot);
             if value.is_final() {
@@ -147,7 +150,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         if !self.script_formulas.is_empty() {
             self.report_script_formulas(instance);
         }
-        if self.layers(instance).any(|layer| layer.has_plus) {
+        if self.has_plus {
             self.find_plus_signs(instance);
         }
         let Some(optimised) = self.optimised else {
@@ -155,6 +158,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         };
         for test in &optimised.scopes[scope].checks {
             match &test.condition {
+                Some(condition) if self.at_hand(instance, condition) == Some(Value::NO) => {}
                 Some(condition) => self.test_check(test.check, test.item, condition),
                 None => self.run_as_written(test.check),
             }

@@ -228,9 +228,6 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     /// Yes or no, or else the absent value to pass on.
     #[inline(always)]
     pub(super) fn test(&mut self, condition: &'a Expr) -> Result<bool, Value> {
-        if let Some(flag) = self.flag_at_hand(condition) {
-            return Ok(flag);
-        }
         let value = self.eval(condition);
         value.as_flag().ok_or_else(|| self.lacking(value, condition))
     }

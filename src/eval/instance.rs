@@ -97,6 +97,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             None => self.values.resize(base + scope.slots.len(), Value::PENDING),
         }
         for layer in layers {
+            self.has_plus |= layer.has_plus;
             for given in &layer.given {
                 self.values[base + given.slot.index()] = self.start_value(given);
             }

@@ -243,6 +243,12 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     fn extreme(&mut self, items: &'a Items, greatest: bool) -> Value {
         let mut best = Value::BLANK;
         let flow = self.gather(items, false, |evaluator, value, item| {
+            if let Some((number, so_far)) = value.as_whole().zip(best.as_whole()) {
+                if (number > so_far) == greatest {
+                    best = value;
+                }
+                return Continue(());
+            }
             let Some(number) = value.as_real() else { return Break(evaluator.lacking(value, item)) };
             if best.as_real().is_none_or(|best| number.compare(best).is_gt() == greatest) {
                 best = value;

@@ -49,23 +49,19 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             }
         };
         let mut value = Value::BLANK;
-        if let Some(formula) = formula {
-            value = self.whole_at_hand_in(instance, formula).map_or_else(
-                || {
-                    self.active.push(Active::Slot(instance, slot));
-                    let value = self.inside(instance, row.as_slice(), |evaluator| {
-                        let value = evaluator.eval(formula);
-                        if value.is_final() {
-                            value
-                        } else {
-                            evaluator.settle_slot(evaluator.game.definition_at(scope, slot), value, formula)
-                        }
-                    });
-                    self.active.pop();
+        if let Some(at_hand) = own_form.and_then(|formula| self.at_hand(instance, formula)) {
+            value = at_hand;
+        } else if let Some(formula) = formula {
+            self.active.push(Active::Slot(instance, slot));
+            value = self.inside(instance, row.as_slice(), |evaluator| {
+                let value = evaluator.eval(formula);
+                if value.is_final() {
                     value
-                },
-                Value::whole,
-            );
+                } else {
+                    evaluator.settle_slot(evaluator.game.definition_at(scope, slot), value, formula)
+                }
+            });
+            self.active.pop();
         }
         if let (Some(failed), true) = (&mut self.failed_since_loop, value.is_failed()) {
             failed.push((address, pending));
@@ -121,8 +117,8 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         let search = if cell.is_recursive { self.active.len() / 64 } else { 0 };
         if !self.spend(cell.cost + search, || formula.place.clone()) {
             return Value::FAILED;
-        } else if let Some(whole) = self.whole_at_hand_in(subject, formula) {
-            return Value::whole(whole);
+        } else if let Some(value) = self.at_hand(subject, formula) {
+            return value;
         } else if cell.is_recursive && self.active.contains(&Active::Cell(subject, id)) {
             return self.go_round(Active::Cell(subject, id));
         }

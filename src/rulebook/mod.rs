@@ -34,7 +34,7 @@ pub use ids::{
     StatId, TableId, TextId,
 };
 pub use layout::{Layout, Line};
-pub use optimise::Optimised;
+pub use optimise::{Optimised, OptimisedScope};
 pub use rulings::Ruling;
 pub use scope::{CREATURE, Definition, Grant, Named, Role, Scope, ScriptKey, Stat};
 pub use symbol::{Reference, Symbol};

@@ -102,7 +102,7 @@ pub struct Definition {
     pub body: Option<Expr>,
     /// What its formula reads directly, each once.
     pub dependencies: Vec<Node>,
-    /// The steps that one run of its formula counts towards the limit.
+    /// The steps that one run of its formula counts towards the limit. A short one counts none.
     pub cost: usize,
     pub doc: String,
     pub place: Place,

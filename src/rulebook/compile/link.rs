@@ -18,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 /// Enough stack for one definition, nested as deeply as is allowed.
 const DEFINITION_STACK: usize = if cfg!(debug_assertions) { 1 << 22 } else { 1 << 20 };
+const SHORT_FORMULA_NODES: usize = 16;
 /// How often the definitions are compiled again, at most, for the types of those that read themselves.
 const INFERENCE_PASSES: usize = 8;
 
@@ -237,7 +238,8 @@ impl Progress {
         let mut compiler = Compiler::new(game, Some(self), problems, scope, &pending.source);
         (compiler.own, compiler.locals) = (own, pending.locals.clone());
         let body = compiler.maybe_checked(&pending.formula, (declared != Type::Unknown).then_some(declared));
-        let compiled = Compiled { body, dependencies: compiler.dependencies(), cost: compiler.cost() };
+        let compiled =
+            Compiled { body, dependencies: compiler.dependencies(), cost: compiler.cost_of_call() };
         let references = compiler.references;
         self.references.extend(references);
         compiled
@@ -268,6 +270,22 @@ impl Progress {
 }
 
 impl Compiler<'_> {
+    /// The steps that one run of the formula counts. A short one that runs no other is part of its reader's size.
+    fn cost_of_call(&self) -> usize {
+        let runs_another = |node: &Node| match *node {
+            Node::Definition(id) => self.game.definitions[id].is_function(),
+            Node::Column(table, column) => {
+                !self.game.tables.tables[table].columns[column].formulas.is_empty()
+            }
+            _ => false,
+        };
+        if self.size.get() <= SHORT_FORMULA_NODES && !self.dependencies().iter().any(runs_another) {
+            0
+        } else {
+            self.cost()
+        }
+    }
+
     /// The type of a definition that the formula reads.
     pub(super) fn type_of(&mut self, definition: DefinitionId) -> Type {
         match &mut self.progress {

@@ -3,6 +3,7 @@
 //! A rewrite may change no value, no problem, no problem's place and no count of steps. So nothing is
 //! reordered or regrouped, and whatever would fail is left to fail when it runs.
 
+mod order;
 mod rewrite;
 mod simplify;
 
@@ -31,6 +32,8 @@ pub struct OptimisedScope {
     /// Each slot's own form, with its row filled in.
     pub slots: IndexVec<SlotId, Option<Expr>>,
     pub checks: Vec<Test>,
+    /// The slots that its results may read, each after those that it may read in turn.
+    pub order: Vec<SlotId>,
 }
 
 /// A check, or one turn of its unrolled loop.
@@ -60,11 +63,15 @@ impl Optimised {
                 start: vec![Value::PENDING; scope.slots.len()],
                 slots,
                 checks,
+                order: Vec::new(),
             });
         }
         for definition in &game.definitions {
             let shared = optimised.add_definition(game, &mut rewriter, definition);
             optimised.definitions.push(shared);
+        }
+        for (id, scope) in game.scopes.iter_enumerated() {
+            optimised.scopes[id].order = order::of(scope, &optimised.scopes[id]);
         }
         optimised
     }

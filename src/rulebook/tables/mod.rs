@@ -111,7 +111,7 @@ pub struct CellFormula {
     pub body: Option<Expr>,
     /// What its formula reads directly, each once.
     pub dependencies: Vec<Node>,
-    /// The steps that one reading counts towards the limit.
+    /// The steps that one reading counts towards the limit. A short formula counts none.
     pub cost: usize,
     /// Whether it could come to read itself, so that the evaluator must watch for that.
     pub is_recursive: bool,
