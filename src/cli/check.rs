@@ -8,7 +8,7 @@ use super::{Console, Failure, Outcome, Status};
 use crate::analysis::triage::Triage;
 use crate::creature::{Bestiary, Choices};
 use crate::diagnostic::Severity;
-use crate::eval::{Tally, Verdict};
+
 use crate::limits;
 use crate::project::Project;
 use crate::report::Summary;
@@ -47,7 +47,7 @@ impl Check {
     fn print(&self, console: &mut Console, project: &Project, choices: &Choices) -> Outcome {
         let bestiary = project.bestiary(choices);
         let summary = match self.format {
-            TextOrJson::Text => print_text(console, project, &bestiary)?,
+            TextOrJson::Text => print_text(console, project, &bestiary, self.watch.keeps_verdicts(choices))?,
             TextOrJson::Json => print_json(console, project, &bestiary, false)?,
         };
         Ok(Status::of(&summary, Status::Found, self.deny_warnings))
@@ -55,18 +55,28 @@ impl Check {
 }
 
 /// Counts every problem, and then evaluates again only the few creatures whose problems are printed.
-fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> Result<Summary, Failure> {
+fn print_text(
+    console: &mut Console,
+    project: &Project,
+    bestiary: &Bestiary,
+    keeps_verdicts: bool,
+) -> Result<Summary, Failure> {
     let mut summary = opening_summary(bestiary);
     let mut triage = Triage::new(limits::PROBLEMS_PRINTED);
-    let judge =
-        |batch: Range<usize>| batch.map(|member| (member, bestiary.judge(member))).collect::<Vec<_>>();
-    console.in_order(bestiary.len(), judge, |_, verdicts: Vec<(usize, (Verdict, Tally))>| {
-        for (member, (verdict, tally)) in verdicts {
-            summary.count(verdict, tally);
-            triage.add(member, verdict, tally);
-        }
-        Ok(())
-    })?;
+    let mut count = |(member, (verdict, tally))| {
+        summary.count(verdict, tally);
+        triage.add(member, verdict, tally);
+    };
+    if keeps_verdicts {
+        project.verdicts().iter().copied().enumerate().for_each(count);
+    } else {
+        let judge =
+            |batch: Range<usize>| batch.map(|member| (member, bestiary.judge(member))).collect::<Vec<_>>();
+        console.in_order(bestiary.len(), judge, |_, verdicts| {
+            verdicts.into_iter().for_each(&mut count);
+            Ok(())
+        })?;
+    }
     let (mut out, palette, mut worded) = (String::new(), console.palette, bestiary.problems.len());
     console.write_problems(&mut out, &bestiary.problems, None, palette);
     for member in triage.worst_first() {

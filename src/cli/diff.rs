@@ -78,7 +78,11 @@ impl Diff {
         };
         let earlier = project.in_past(past)?;
         let (old, new) = (earlier.bestiary(choices), project.bestiary(choices));
-        let (comparison, problems) = (Comparison::new(&old, &new), problems_of(&old.problems, &new.problems));
+        let (mut comparison, problems) =
+            (Comparison::new(&old, &new), problems_of(&old.problems, &new.problems));
+        if self.watch.keeps_verdicts(choices) {
+            comparison = comparison.sparing(project);
+        }
         if comparison.games().next().is_none() && Status::of_problems(&problems) == Status::Failed {
             return Err(Failure::Problems(problems));
         }

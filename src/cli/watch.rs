@@ -1,6 +1,7 @@
 //! `--watch`
 
 use super::{Console, Outcome, Status};
+use crate::creature::Choices;
 use crate::files::{Disk, Watcher};
 use crate::project::{Project, RuleOptions};
 use crate::workspace::{Roots, Workspace};
@@ -16,6 +17,11 @@ pub struct Watch {
 }
 
 impl Watch {
+    /// Whether to use the project's own verdicts. They take memory, which only a later run repays.
+    pub fn keeps_verdicts(&self, choices: &Choices) -> bool {
+        self.watch && choices.are_none()
+    }
+
     /// Runs a command once or, with `--watch`, whenever the project or anything read through its files changes.
     pub fn run(
         &self,

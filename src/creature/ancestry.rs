@@ -1,6 +1,6 @@
 //! Finds parents, and binds each one once however many heirs it has.
 
-use super::bestiary::ScriptSet;
+use super::ScriptSet;
 use super::bind::Binder;
 use super::block::{Block, Written};
 use super::grants::granting_cells;

@@ -3,35 +3,25 @@
 use super::ancestry::{Address, Ancestry};
 use super::bind::bind_inputs;
 use super::named::with_named;
-use super::{Block, Creature, Declared, Script};
+use super::{Block, Creature, Declared, Script, ScriptSet};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::limits;
 use crate::rulebook::{CREATURE, Game};
 use crate::syntax::Key;
 use std::sync::Arc;
 
-/// Scripts that may inherit from each other.
-#[derive(Default)]
-pub struct ScriptSet {
-    pub scripts: Vec<Arc<Script>>,
-    /// For each script, those that it imports.
-    pub imports: Vec<Vec<usize>>,
-    /// How many of the scripts were asked for. The rest are only imported.
-    pub asked_for: usize,
-}
-
-impl ScriptSet {
-    /// One script, which imports nothing.
-    pub fn of(script: Script) -> Self {
-        Self { scripts: vec![Arc::new(script)], imports: vec![Vec::new()], asked_for: 1 }
-    }
-}
-
 /// `--creature` and `--with`.
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
     pub creatures: Vec<String>,
     pub inputs: Vec<(Key, Key)>,
+}
+
+impl Choices {
+    /// Whether they leave every creature as its script has it.
+    pub fn are_none(&self) -> bool {
+        self.creatures.is_empty() && self.inputs.is_empty()
+    }
 }
 
 pub struct Bestiary<'s> {
@@ -89,6 +79,11 @@ impl<'s> Bestiary<'s> {
 
     pub fn script_of(&self, member: usize) -> usize {
         self.members[member].0 as usize
+    }
+
+    /// The first member that is declared in this script or a later one.
+    pub fn first_member_from(&self, script: usize) -> usize {
+        self.members.partition_point(|&(declared_in, _)| (declared_in as usize) < script)
     }
 
     /// The name of a creature's game, whether or not that could be loaded.

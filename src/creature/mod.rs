@@ -12,14 +12,16 @@ mod named;
 mod phrase;
 mod remarks;
 mod script;
+mod script_set;
 
-pub use bestiary::{Bestiary, Choices, ScriptSet};
+pub use bestiary::{Bestiary, Choices};
 pub use bind::bind_inputs;
 pub use block::{Block, Expectation, Given, Waiver, Written};
 pub use edit::{Change, PartStep, new_creature};
 pub use inherit::Creature;
 pub use phrase::read_head;
 pub use script::{Declared, Script};
+pub use script_set::ScriptSet;
 
 /// The code of a pinned figure that does not hold.
 pub const EXPECT_FAILED: &str = "expect-failed";

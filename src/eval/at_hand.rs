@@ -1,6 +1,6 @@
 //! The short way through the commonest formulas: those whose operands are worked out already.
 //!
-//! Nothing here changes any state, fails or counts a step, so it may be tried at any time. Wherever it
+//! Nothing here changes a value, fails or counts a step, so it may be tried at any time. Wherever it
 //! gives up, the formula runs in the usual way. Formulas that run as written never take it.
 
 use super::{Evaluator, InstanceId, Tracer};
@@ -165,6 +165,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     fn cell_at_hand(&self, row: Value, offset: usize, context: &Context) -> Option<Value> {
         let tables = &self.game.tables;
         let Some(row) = row.as_row() else { return Some(row) };
+        self.rows_read.note(row);
         let cell = *tables.cells.get(tables.rows.get(row)?.first_cell + offset)?;
         cell.as_formula().map_or(Some(cell), |id| self.cell_formula_at_hand(id, context))
     }

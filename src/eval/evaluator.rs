@@ -10,7 +10,7 @@ use super::parts::PartCache;
 use super::slots::Active;
 use crate::diagnostic::Code;
 use crate::limits;
-use crate::rulebook::{Expr, Game, Optimised, RowId, SlotId};
+use crate::rulebook::{Expr, Game, Optimised, RowId, RowLog, SlotId};
 use crate::source::Place;
 use crate::value::{Figure, Tag, Value};
 use index_vec::IndexVec;
@@ -59,6 +59,8 @@ pub struct Evaluator<'a, T> {
     /// Whether any of its scripts writes a number with a plus sign.
     pub(super) has_plus: bool,
     pub(super) steps_left: isize,
+    /// The rows whose cells it has read.
+    pub(super) rows_read: RowLog,
 }
 
 /// What the running formula belongs to.
@@ -99,6 +101,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             part_cache: None,
             inherited: FxHashMap::default(),
             steps_left: limits::EVALUATION_STEPS as isize,
+            rows_read: RowLog::default(),
         }
     }
 

@@ -101,6 +101,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     fn cell_of(&mut self, row: &'a Expr, offset: usize, key: Option<&'a Expr>, reader: InstanceId) -> Value {
         let value = self.eval(row);
         let Some(row) = value.as_row() else { return value };
+        self.rows_read.note(row);
         self.position(key).map_or_else(
             |absent| absent,
             |position| self.cell(self.game.tables.rows[row].first_cell + offset + position, reader),

@@ -10,6 +10,7 @@ mod past;
 mod scripts;
 #[cfg(feature = "bench")]
 pub mod timing;
+mod verdicts;
 
 pub use formatting::{Unformatted, formattable};
 pub use games::{GameId, Games, LoadedGame, RuleOptions};
@@ -20,11 +21,12 @@ pub use past::Past;
 pub use scripts::{Scripts, is_script};
 
 use crate::creature::{Bestiary, Choices};
-use crate::eval::{Tally, Verdict};
+
 use crate::files::Files;
-use rayon::prelude::*;
+
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
+use verdicts::Verdicts;
 
 static EVERY_CREATURE: Choices = Choices { creatures: Vec::new(), inputs: Vec::new() };
 
@@ -37,14 +39,27 @@ pub struct Project {
     pub options: RuleOptions,
     pub scripts: Arc<Scripts>,
     pub games: Games,
-    verdicts: OnceLock<Vec<(Verdict, Tally)>>,
+    verdicts: OnceLock<Arc<Verdicts>>,
+    /// Those of the project that it was made from, until it has its own.
+    earlier_verdicts: Mutex<Option<Arc<Verdicts>>>,
 }
 
 impl Project {
     pub fn open(files: Arc<dyn Files>, paths: Vec<PathBuf>, options: RuleOptions) -> Self {
         let scripts = Arc::new(Scripts::read(&*files, &paths, None));
         let games = Games::load(&*files, &scripts, &options, None);
-        Self { files, paths, options, scripts, games, verdicts: OnceLock::new() }
+        Self::of(files, paths, options, scripts, games)
+    }
+
+    fn of(
+        files: Arc<dyn Files>,
+        paths: Vec<PathBuf>,
+        options: RuleOptions,
+        scripts: Arc<Scripts>,
+        games: Games,
+    ) -> Self {
+        let (verdicts, earlier_verdicts) = Default::default();
+        Self { files, paths, options, scripts, games, verdicts, earlier_verdicts }
     }
 
     /// What `open` would give with the same options. Scripts and games whose texts are as here are shared,
@@ -57,7 +72,8 @@ impl Project {
     /// The same, with scripts that are read already.
     pub fn with_scripts(&self, files: Arc<dyn Files>, paths: Vec<PathBuf>, scripts: Arc<Scripts>) -> Self {
         let games = Games::load(&*files, &scripts, &self.options, Some(&self.games));
-        Self { files, paths, options: self.options.clone(), scripts, games, verdicts: OnceLock::new() }
+        let earlier_verdicts = Mutex::new(self.latest_verdicts());
+        Self { earlier_verdicts, ..Self::of(files, paths, self.options.clone(), scripts, games) }
     }
 
     /// Its problems include those of the files and the games.
@@ -71,13 +87,5 @@ impl Project {
     /// Every creature, as its script has it.
     pub fn whole_bestiary(&self) -> Bestiary<'_> {
         self.bestiary(&EVERY_CREATURE)
-    }
-
-    /// One for each member of the whole bestiary.
-    pub fn verdicts(&self) -> &[(Verdict, Tally)] {
-        self.verdicts.get_or_init(|| {
-            let bestiary = self.whole_bestiary();
-            (0..bestiary.len()).into_par_iter().map(|member| bestiary.judge(member)).collect()
-        })
     }
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Problem, Severity, quote};
 use crate::files::{Files, Revision, absolute, file_name, folder_of, relative, shown};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// Where the old rules are.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Project {
             }
         };
         let (paths, scripts) = (self.paths.clone(), Arc::clone(&self.scripts));
-        Ok(Self { files, paths, options, scripts, games, verdicts: OnceLock::new() })
+        Ok(Self::of(files, paths, options, scripts, games))
     }
 
     fn game_folders(&self) -> impl Iterator<Item = &Path> {

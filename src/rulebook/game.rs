@@ -6,10 +6,11 @@ use super::{
     RulingId, Scope, ScopeId, SlotId, StatId, Tables,
 };
 use crate::diagnostic::Severity;
-use crate::source::{NameMap, Place, same_name};
+use crate::source::{NameMap, Place, Source, same_name};
 use crate::syntax::script::Piece;
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 /// A game's rules, checked and ready to evaluate creatures.
 #[derive(Debug, Default)]
@@ -21,6 +22,7 @@ pub struct Game {
     pub(crate) about: String,
     /// The attribution that its licence asks for.
     pub(crate) credit: String,
+    pub(crate) rules_files: Vec<Arc<Source>>,
     pub(crate) tables: Tables,
     pub(crate) rulings: IndexVec<RulingId, Ruling>,
     pub(crate) ruling_names: NameMap<RulingId>,

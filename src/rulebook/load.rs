@@ -13,6 +13,7 @@ use crate::syntax::cursor::{declared_names, yaml_keys};
 use crate::syntax::rules::{Category, Change, Content, Declaration, Field};
 use crate::syntax::yaml::Node;
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// What came of loading a game.
 pub struct Loaded {
@@ -126,6 +127,7 @@ impl Loader {
         };
         game.tables.notation = manifest.notation.unwrap_or(game.tables.notation);
         game.lineage.push(folder.name.clone());
+        game.rules_files.extend(folder.with_ending(&["rules"]).map(|(_, file)| Arc::clone(file)));
         game.title = manifest.title.unwrap_or_else(|| folder.name.clone());
         game.about = manifest.about.unwrap_or(std::mem::take(&mut game.about));
         // House rules still hold the published game's material, so its credit stays.

@@ -14,6 +14,7 @@ mod layout;
 mod load;
 mod optimise;
 mod overlay;
+mod retuning;
 mod rulings;
 mod scope;
 mod symbol;
@@ -35,6 +36,7 @@ pub use ids::{
 };
 pub use layout::{Layout, Line};
 pub use optimise::{Optimised, OptimisedScope};
+pub use retuning::{RowLog, RowSet};
 pub use rulings::Ruling;
 pub use scope::{CREATURE, Definition, Grant, Named, Role, Scope, ScriptKey, Stat};
 pub use symbol::{Reference, Symbol};

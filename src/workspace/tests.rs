@@ -9,11 +9,15 @@ use proptest::test_runner::{Config, RngSeed};
 use std::sync::Mutex;
 
 const TABLE: &str = "rules/pond/kinds.yaml";
+const RULES: &str = "table kinds { hop: integer }
+input kind: kinds
+stat leap = 2 * kind.hop
+warning springy when leap > 10 \"leaps far\"";
 const FILES: [(&str, &str); 6] = [
     ("rules/pond/game.yaml", "title: Pond"),
-    ("rules/pond/pond.rules", "table kinds { hop: integer }\ninput kind: kinds\nstat leap = 2 * kind.hop"),
-    (TABLE, "Frog: { hop: 1 }"),
-    ("a.creature", "use pond\narchetype \"Base\" { kind: Frog }\ncreature \"A\" { kind: Frog }"),
+    ("rules/pond/pond.rules", RULES),
+    (TABLE, "Frog: { hop: 1 }\nToad: { hop: 3 }"),
+    ("a.creature", "use pond\narchetype \"Base\" { kind: Frog }\ncreature \"A\" { kind: Toad }"),
     ("more/b.creature", "use pond\nimport \"../a.creature\"\ncreature \"B\" extends \"Base\" {}"),
     (".ignore", "more"),
 ];
@@ -72,7 +76,8 @@ fn results(project: &Project) -> Vec<String> {
     let sheets = (0..bestiary.len()).map(|member| bestiary.sheet(member));
     let creatures =
         sheets.map(|it| format!("{} {:?} {:?}", it.creature.name, it.creature.stat("leap"), it.problems));
-    bestiary.problems.iter().map(Problem::to_string).chain(creatures).collect()
+    let verdicts = format!("{:?}", project.verdicts());
+    bestiary.problems.iter().map(Problem::to_string).chain(creatures).chain([verdicts]).collect()
 }
 
 #[test]
@@ -85,7 +90,7 @@ fn only_what_has_changed_is_read_and_worked_on_again() {
         scripts.map(|(old, new)| Arc::ptr_eq(old, new)).chain(games).collect::<Vec<_>>()
     };
     let edits = [
-        (TABLE, "Frog: { hop: 2 }", [true, true, false]),
+        (TABLE, "Frog: { hop: 2 }\nToad: { hop: 3 }", [true, true, false]),
         ("more/b.creature", "use pond", [true, false, true]),
     ];
     for (name, text, expected) in edits {
@@ -96,16 +101,16 @@ fn only_what_has_changed_is_read_and_worked_on_again() {
         assert!(locked(&folder.reads).iter().all(|path| path.ends_with(name)));
         assert_eq!(shared(&before, workspace.project()), expected);
     }
-    folder.write(TABLE, Some("Frog: { hop: 2 }"));
+    folder.write(TABLE, Some("Frog: { hop: 2 }\nToad: { hop: 3 }"));
     folder.write("notes.txt", Some("unread"));
     assert!(!workspace.refresh());
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn after_any_edits_it_agrees_with_a_fresh_load(edits in prop::collection::vec((0..FILES.len(), 0..5, any::<bool>()), 1..16)) {
+    fn after_any_edits_it_agrees_with_a_fresh_load(edits in prop::collection::vec((0..FILES.len(), 0..7, any::<bool>()), 1..16)) {
         let folder = Folder::with(&FILES[..5]);
         let mut workspace = folder.open();
         for (file, how, is_checked) in edits {
@@ -114,7 +119,9 @@ proptest! {
                 0 => None,
                 1 => Some(text[..text.len() - 3].to_owned()),
                 2 => Some(text.replace(['1', '2'], "7").replace("\"A\"", "\"Z\"")),
-                _ => Some(text.to_owned()),
+                3 => Some(text.replace("hop: 3", "hop: 9").replace("{ kind: Frog }", "{ kind: Newt }")),
+4 => Some(text.replace("Frog", "Newt").replace("archetype", "creature")),
+_ => Some(text.to_owned()),
             };
             folder.write(name, text.as_deref());
             if is_checked {

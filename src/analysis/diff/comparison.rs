@@ -7,7 +7,8 @@ use super::{CreatureChange, Diff, PartChange, ProblemChange, RuleChangeId, RuleC
 use crate::creature::{Bestiary, Creature};
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
-use crate::rulebook::{Game, IdRange};
+use crate::project::Project;
+use crate::rulebook::{Game, IdRange, RowSet};
 use crate::source::same_name;
 use crate::threads::BATCH;
 use rayon::prelude::*;
@@ -16,6 +17,8 @@ pub struct Comparison<'b, 's> {
     bestiaries: Sides<&'b Bestiary<'s>>,
     pairs: Vec<GamePair<'s>>,
     rules: RuleChanges,
+    /// The new side's project, if its verdicts are to spare work.
+    judged: Option<&'s Project>,
 }
 
 /// Two versions of one game.
@@ -26,12 +29,18 @@ pub struct GamePair<'s> {
     pub changes: IdRange<RuleChangeId>,
     pub scopes: ScopePairs<'s>,
     is_alike: bool,
+    /// There are none unless the two differ only in some rows' values.
+    retuned: Option<RowSet>,
 }
 
 impl<'b, 's> Comparison<'b, 's> {
     pub fn new(old: &'b Bestiary<'s>, new: &'b Bestiary<'s>) -> Self {
-        let mut comparison =
-            Self { bestiaries: Sides { old, new }, pairs: Vec::new(), rules: RuleChanges::new() };
+        let mut comparison = Self {
+            bestiaries: Sides { old, new },
+            pairs: Vec::new(),
+            rules: RuleChanges::new(),
+            judged: None,
+        };
         for member in 0..new.len() {
             comparison.games_of(member).into_iter().for_each(|games| comparison.add(games));
         }
@@ -44,6 +53,13 @@ impl<'b, 's> Comparison<'b, 's> {
             }
         }
         comparison
+    }
+
+    /// Passes over the creatures that read nothing that changed. The new side must be this project's whole bestiary.
+    pub fn sparing(self, project: &'s Project) -> Self {
+        // Judging takes every thread, so no batch may be the first to ask.
+        project.verdicts();
+        Self { judged: Some(project), ..self }
     }
 
     /// The games that are compared.
@@ -62,7 +78,10 @@ impl<'b, 's> Comparison<'b, 's> {
         for member in members {
             if let Some(pair) = self.games_of(member).and_then(|games| self.pair(games)) {
                 diff.compared += 1;
-                self.compare(member, pair, &mut diff);
+                let known = self.judged.zip(pair.retuned.as_ref());
+                if !known.is_some_and(|(project, retuned)| project.is_untouched_by(member, retuned)) {
+                    self.compare(member, pair, &mut diff);
+                }
             }
         }
         diff
@@ -93,7 +112,8 @@ impl<'b, 's> Comparison<'b, 's> {
             let mut finder = RuleFinder { games, changes: &mut self.rules, marks: Sides::default() };
             let (scopes, marks) = (finder.compare_all(), finder.marks);
             let (changes, is_alike) = (IdRange { start, end: self.rules.next_idx() }, shape::is_alike(games));
-            self.pairs.push(GamePair { games, marks, changes, scopes, is_alike });
+            let retuned = games.old.rows_retuned_in(games.new);
+            self.pairs.push(GamePair { games, marks, changes, scopes, is_alike, retuned });
         }
     }
 

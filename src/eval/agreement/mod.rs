@@ -103,3 +103,40 @@ fn generated_games_mean_the_same_however_they_are_run() {
         assert!(codes.contains(code), "no generated creature was or had {code}");
     }
 }
+
+#[test]
+fn a_creature_that_reads_no_retuned_row_keeps_its_results() {
+    let edits = [
+        ("size: 1", "size: 0"),
+        ("rare: 3", "rare: 0"),
+        ("rare: 1/2, ", ""),
+        ("note: pale", "note: dark"),
+        ("price: 2", "price: 0"),
+        ("price: 5", "price: 1/2"),
+        ("[Luck]", "[]"),
+        ("{ size: '= ", "{ size: '= 1 + "),
+    ];
+    let (mut spared, mut moved) = (0, 0);
+    for (seed, (from, to)) in (0..GAMES).zip(edits.into_iter().cycle()) {
+        let Generated { files, script } = Generated::new(seed);
+        let edit = |(name, text): &(String, String)| {
+            (name.clone(), if name.ends_with(".yaml") { text.replace(from, to) } else { text.clone() })
+        };
+        let games = [load(&files), load(&files.iter().map(edit).collect::<Vec<_>>())];
+        let Some(retuned) = games[0].rows_retuned_in(&games[1]) else { continue };
+        let scripts = ScriptSet::of(Script::parse(Source::new("all.creature", script)));
+        let choices = Choices::default();
+        let [old, new] =
+            games.each_ref().map(|game| Bestiary::new(&scripts, &[Some(game)], &[Some(0)], &choices));
+        for member in 0..old.len() {
+            let [before, after] = [&old, &new].map(|it| it.sheet(member)).map(|it| (it.creature, it.tally));
+            if old.judge_noting_rows(member).1.meets(&retuned) {
+                moved += usize::from(before != after);
+            } else {
+                assert_eq!(before, after, "seed {seed}, creature {member}");
+                spared += 1;
+            }
+        }
+    }
+    assert!(spared > 50 && moved > 20, "{spared} spared, {moved} moved");
+}

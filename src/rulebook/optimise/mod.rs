@@ -7,10 +7,13 @@ mod order;
 mod rewrite;
 mod simplify;
 
-use super::{Check, CheckId, Definition, DefinitionId, Expr, FormulaId, Game, Role, ScopeId, SlotId, Type};
+use super::{
+    CellId, Check, CheckId, Definition, DefinitionId, Expr, FormulaId, Game, Role, ScopeId, SlotId, Type,
+};
 use crate::value::Value;
 use index_vec::IndexVec;
 use rewrite::Rewriter;
+use rustc_hash::FxHashSet;
 
 /// A definition with a slot for more rows than this has one form for them all.
 const ROWS_WRITTEN_OUT: usize = 32;
@@ -23,6 +26,8 @@ pub struct Optimised {
     /// With the same locals as the written formula. There is none where each slot has a form of its own.
     pub definitions: IndexVec<DefinitionId, Option<Expr>>,
     pub cells: IndexVec<FormulaId, Option<Expr>>,
+    /// The cells whose values these forms hold as constants.
+    pub folded: FxHashSet<CellId>,
 }
 
 #[derive(Debug)]
@@ -73,7 +78,7 @@ impl Optimised {
         for (id, scope) in game.scopes.iter_enumerated() {
             optimised.scopes[id].order = order::of(scope, &optimised.scopes[id]);
         }
-        optimised
+        Self { folded: rewriter.folded, ..optimised }
     }
 
     /// Gives each slot its own form if it can, or else gives back the form that they share.

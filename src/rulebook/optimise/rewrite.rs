@@ -1,8 +1,9 @@
 //! Fills in the locals that are known, unrolls short loops, and simplifies from the leaves up.
 
 use super::simplify::simplify;
-use crate::rulebook::{Collection, Expr, Fold, Game, Items, Loop, Op, Type};
+use crate::rulebook::{CellId, Collection, Expr, Fold, Game, Items, Loop, Op, Type};
 use crate::value::Value;
+use rustc_hash::FxHashSet;
 
 pub struct Rewriter<'g> {
     game: &'g Game,
@@ -10,11 +11,12 @@ pub struct Rewriter<'g> {
     locals: Vec<Option<Value>>,
     /// How many more nodes may be written out.
     room: usize,
+    pub folded: FxHashSet<CellId>,
 }
 
 impl<'g> Rewriter<'g> {
     pub fn new(game: &'g Game, room: usize) -> Self {
-        Self { game, locals: Vec::new(), room }
+        Self { game, locals: Vec::new(), room, folded: FxHashSet::default() }
     }
 
     pub fn has_room(&self) -> bool {
@@ -78,7 +80,7 @@ impl<'g> Rewriter<'g> {
             Op::Fold(fold, items @ Items::Each(..)) => self.rewrite_loop(fold, items),
             _ => expr.for_each_child_mut(&mut |child| self.rewrite(child)),
         }
-        simplify(self.game, expr);
+        simplify(self.game, expr, &mut self.folded);
     }
 
     fn rewrite_loop(&mut self, fold: &Fold, items: &mut Items) {

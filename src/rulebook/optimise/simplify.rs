@@ -1,9 +1,11 @@
 //! Shorter forms of one operation whose operands are partly known.
 
-use crate::rulebook::{Expr, Fold, Game, Items, Op, Type};
+use crate::rulebook::{CellId, Expr, Fold, Game, Items, Op, Type};
 use crate::value::{Arithmetic, Comparison, Value};
+use rustc_hash::FxHashSet;
 
-pub fn simplify(game: &Game, expr: &mut Expr) {
+/// A cell that becomes a constant is added to `folded`.
+pub fn simplify(game: &Game, expr: &mut Expr, folded: &mut FxHashSet<CellId>) {
     let position = |key: &Expr| Some(game.tables.rows[key.constant()?.as_row()?].position);
     let simpler = match &mut expr.op {
         Op::Ruling(ruling) => Some(Op::Constant(game.rulings[*ruling].answer)),
@@ -16,12 +18,14 @@ pub fn simplify(game: &Game, expr: &mut Expr) {
                 (*offset, *key) = (*offset + position, None);
             }
             let row = row.constant().and_then(Value::as_row);
-            let cell = row.map(|row| game.tables.cells[game.tables.rows[row].first_cell + *offset]);
-            cell.filter(|cell| key.is_none() && cell.as_formula().is_none()).map(Op::Constant)
+            let cell = row.filter(|_| key.is_none()).map(|row| game.tables.rows[row].first_cell + *offset);
+            let cell = cell.filter(|&cell| game.tables.cells[cell].as_formula().is_none());
+            folded.extend(cell);
+            cell.map(|cell| Op::Constant(game.tables.cells[cell]))
         }
         Op::Fold(Fold::Sum, Items::Listed(items)) => {
             expr.op = Op::Sum(items.drain(..).map(|item| (false, item)).collect());
-            return simplify(game, expr);
+            return simplify(game, expr, folded);
         }
         Op::Fold(fold @ (Fold::Any | Fold::All), Items::Listed(items)) => {
             let usual = Value::flag(*fold == Fold::All);
