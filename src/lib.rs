@@ -18,25 +18,33 @@
 //! ```
 
 #![warn(missing_docs)]
+// Much of the core serves only the front ends. The default build finds what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod analysis;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod creature;
 mod diagnostic;
 mod eval;
+#[cfg(feature = "cli")]
 mod exchange;
 mod files;
 mod limits;
+#[cfg(feature = "cli")]
 mod lsp;
 mod project;
 mod report;
 mod rulebook;
+#[cfg(feature = "cli")]
 mod serve;
+#[cfg(feature = "cli")]
 mod snapshots;
 mod source;
 mod syntax;
 mod threads;
 mod value;
+#[cfg(feature = "cli")]
 mod workspace;
 
 pub use diagnostic::{Label, Problem, Problems, Severity};

@@ -1,10 +1,7 @@
 //! The folders of `rules/`, which are built into the binary.
 
-use super::write::create_read_only;
-use crate::diagnostic::Problem;
 use crate::source::{Source, same_name};
 use include_dir::{Dir, include_dir};
-use std::path::Path;
 use std::sync::Arc;
 
 static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
@@ -27,11 +24,4 @@ pub fn files(folder: &str) -> impl Iterator<Item = (String, Arc<Source>)> {
 
 pub fn text(path: &str) -> Option<&'static str> {
     FOLDERS.get_file(path)?.contents_utf8()
-}
-
-/// Writes read-only copies of the files, where their sources' names lead from a folder.
-pub fn unpack(folder: &Path) -> Result<(), Problem> {
-    names()
-        .flat_map(files)
-        .try_for_each(|(_, source)| create_read_only(&folder.join(source.name()), source.text().as_bytes()))
 }

@@ -7,7 +7,9 @@ mod git;
 mod overlay;
 mod paths;
 mod walk;
+#[cfg(feature = "cli")]
 mod watch;
+#[cfg(feature = "cli")]
 pub mod write;
 
 pub use cache::Cache;
@@ -16,6 +18,7 @@ pub use git::Revision;
 pub use overlay::Overlay;
 pub use paths::{Speller, absolute, file_name, folder_of, real, relative, shown, tidy};
 pub use walk::{is_ignore_file, walk};
+#[cfg(feature = "cli")]
 pub use watch::Watcher;
 
 use crate::diagnostic::{Code, Problem};

@@ -1,7 +1,7 @@
 //! Writing to the disk, so that a crash leaves a file's old text or its new one.
 
-use super::file_problem;
 use super::paths::{absolute, folder_of, shown};
+use super::{built_in, file_problem};
 use crate::diagnostic::{Code, Problem};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::fs::{File, Metadata};
@@ -84,8 +84,15 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     written.map(drop).map_err(|error| file_problem("write", path, &error))
 }
 
+/// Writes copies of the built-in files, where their sources' names lead from a folder.
+pub fn unpack_built_in(folder: &Path) -> Result<(), Problem> {
+    built_in::names()
+        .flat_map(built_in::files)
+        .try_for_each(|(_, source)| create_read_only(&folder.join(source.name()), source.text().as_bytes()))
+}
+
 /// Writes a copy that an editor will not let anyone change.
-pub fn create_read_only(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+fn create_read_only(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     create(path, bytes)?;
     let protected = path.metadata().and_then(|metadata| {
         let mut permissions = metadata.permissions();

@@ -2,7 +2,7 @@
 
 use super::positions::{offset, path, range, uri};
 use crate::analysis::vocabulary::{Surroundings, Vocabulary};
-use crate::files::{Disk, absolute, built_in, file_name, folder_of, relative};
+use crate::files::{Disk, absolute, file_name, folder_of, relative, write};
 use crate::limits;
 use crate::project::{Project, RuleOptions, is_script};
 use crate::rulebook::{Folder, Game};
@@ -94,7 +94,8 @@ impl Documents {
     pub fn location(&self, place: &Place) -> Option<Location> {
         let mut path = file_of(place);
         if Path::new(place.file()).is_relative() && self.project().files.kind(&path).is_none() {
-            let unpack = || tempfile::tempdir().ok().filter(|folder| built_in::unpack(folder.path()).is_ok());
+            let unpack =
+                || tempfile::tempdir().ok().filter(|folder| write::unpack_built_in(folder.path()).is_ok());
             path = self.built_in.get_or_init(unpack).as_ref()?.path().join(place.file());
         }
         Some(Location::new(self.uri_of(&path)?, range(place)))

@@ -1,7 +1,9 @@
 //! Finds games and scripts in any [`Files`], and gives one immutable [`Project`]. Knows nothing of what changes.
 
+#[cfg(feature = "cli")]
 mod formatting;
 mod games;
+#[cfg(feature = "cli")]
 mod init;
 mod library;
 mod locate;
@@ -12,8 +14,10 @@ mod scripts;
 pub mod timing;
 mod verdicts;
 
+#[cfg(feature = "cli")]
 pub use formatting::{Unformatted, formattable};
 pub use games::{GameId, Games, LoadedGame, RuleOptions};
+#[cfg(feature = "cli")]
 pub use init::{Start, init, overlay_files};
 pub use locate::{Location, is_game, project_root};
 pub use lookup::Address;

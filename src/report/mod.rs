@@ -1,18 +1,25 @@
 //! Results as text, JSON and other formats. Knows nothing of files.
 
+#[cfg(feature = "cli")]
 pub mod book;
 pub mod coverage;
+#[cfg(feature = "cli")]
 pub mod diff;
+#[cfg(feature = "cli")]
 mod document;
 pub mod explain;
 pub mod json;
 pub mod listing;
 mod markdown;
 pub mod odds;
+#[cfg(feature = "cli")]
 mod page;
 mod palette;
+#[cfg(feature = "cli")]
 mod problem;
+#[cfg(feature = "cli")]
 pub mod publish;
+#[cfg(feature = "cli")]
 pub mod snapshot;
 mod summary;
 mod table;
@@ -21,6 +28,7 @@ pub mod tournament;
 pub mod versus;
 
 pub use palette::{COLUMNS, Ink, Palette};
-use problem::place_words;
+#[cfg(feature = "cli")]
 pub use problem::write_problem;
 pub use summary::{Summary, counted};
+use text::place_words;

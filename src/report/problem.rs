@@ -5,7 +5,7 @@
 
 use super::{COLUMNS, Ink, Palette};
 use crate::diagnostic::{Label, Problem};
-use crate::source::{Place, printable};
+use crate::source::printable;
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
     SourceSpan, SpanContents,
@@ -43,11 +43,6 @@ pub fn write_problem(out: &mut String, problem: &Problem, subject: Option<&str>,
         out.push_str(&textwrap::wrap(&help, COLUMNS - 8).join("\n        "));
         out.push('\n');
     }
-}
-
-/// A file and line, or the option that gave a value.
-pub fn place_words(place: &Place) -> String {
-    if place.source.is_argument() { place.file().to_owned() } else { place.to_string() }
 }
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use super::{COLUMNS, Ink, Palette};
 use crate::diagnostic::Severity;
 use crate::eval::{Fact, Section, Sheet, StatBlock, Verdict};
-use crate::source::printable;
+use crate::source::{Place, printable};
 use crate::syntax::rules::SectionStyle;
 use unicode_width::UnicodeWidthStr;
 
@@ -189,4 +189,9 @@ impl Page<'_> {
         self.out.push('\n');
         self.column = 0;
     }
+}
+
+/// A file and line, or the option that gave a value.
+pub fn place_words(place: &Place) -> String {
+    if place.source.is_argument() { place.file().to_owned() } else { place.to_string() }
 }

@@ -2,10 +2,12 @@
 
 mod chart;
 mod data;
+#[cfg(feature = "cli")]
 mod html;
 mod text;
 
 pub use data::{csv, json};
+#[cfg(feature = "cli")]
 pub use html::html;
 pub use text::write_text;
 
