@@ -36,6 +36,7 @@ mod lsp;
 mod project;
 mod report;
 mod rulebook;
+mod search;
 #[cfg(feature = "cli")]
 mod serve;
 #[cfg(feature = "cli")]

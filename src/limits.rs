@@ -13,6 +13,11 @@ pub const SPREADSHEET_COLUMNS: usize = 16_384;
 /// The files inside a workbook, unpacked.
 pub const WORKBOOK_BYTES: usize = 512 * MEBIBYTE;
 pub const PRICE_LIST_FORMS: usize = 100_000;
+/// The forms of one kind of part that a search tells apart beforehand. Past this, their inputs stay open.
+pub const PART_FORMS: usize = 4_000;
+/// The combinations of required and suggested inputs that `audit` and `build --random` go through.
+pub const SEARCH_SETTINGS: usize = 200;
+pub const RANDOM_CREATURES: usize = 100_000;
 pub const RULES_BYTES: usize = MEBIBYTE;
 pub const YAML_BYTES: usize = 8 * MEBIBYTE;
 /// Counted with every alias written out.

@@ -113,6 +113,22 @@ impl Console {
         outcome
     }
 
+    /// Runs work that can say what it is doing. A terminal is shown that, once the run has taken a while.
+    pub fn with_status<R>(&self, work: impl FnOnce(&(dyn Fn(&dyn Fn() -> String) + Sync)) -> R) -> R {
+        let style = ProgressStyle::with_template("searching for {elapsed}: {msg}");
+        let bar =
+            ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        let (started, reveal) = (self.started, Once::new());
+        let result = work(&|words| {
+            if started.elapsed() > PATIENCE {
+                reveal.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
+                bar.set_message(words());
+            }
+        });
+        bar.finish_and_clear();
+        result
+    }
+
     /// Starts another run, on an empty screen if there is a screen.
     pub fn start_afresh(&mut self) -> Result<(), Failure> {
         *self = Self { speaks_json: self.speaks_json, ..Self::new() };

@@ -2,12 +2,14 @@
 
 mod arguments;
 mod book;
+mod build;
 mod check;
 mod completions;
 mod console;
 mod diff;
 mod explain;
 mod export;
+mod fix;
 mod fmt;
 mod import;
 mod init;
@@ -17,6 +19,7 @@ mod odds;
 mod output;
 mod publish;
 mod review;
+mod searching;
 mod serve;
 mod sheets;
 mod show;
@@ -49,6 +52,8 @@ enum Command {
     Odds(odds::Odds),
     Versus(versus::Versus),
     List(list::List),
+    Build(build::Build),
+    Fix(fix::FixCommand),
     Import(import::Import),
     Export(export::Export),
     Book(book::Book),
@@ -74,6 +79,8 @@ pub fn run() -> ExitCode {
         Command::Odds(odds) => odds.run(&mut console),
         Command::Versus(versus) => versus.run(&mut console),
         Command::List(list) => list.run(&mut console),
+        Command::Build(build) => build.run(&mut console),
+        Command::Fix(fix) => fix.run(&mut console),
         Command::Import(import) => import.run(&mut console),
         Command::Export(export) => export.run(&mut console),
         Command::Book(book) => book.run(&mut console),

@@ -40,6 +40,7 @@ pub struct Given<'s> {
     pub value: Written<'s>,
 }
 
+#[derive(Clone)]
 pub enum Written<'s> {
     Value(Value),
     Text(Cow<'s, str>),
@@ -59,6 +60,7 @@ pub struct Remarks<'s> {
     pub removals: Vec<Removal<'s>>,
 }
 
+#[derive(Clone)]
 pub struct Expectation {
     pub stat: StatId,
     pub figure: Figure,

@@ -24,7 +24,7 @@ pub struct Creature<'b> {
     /// The parts that are left: each one's block among the layers, and its place there.
     parts: Vec<(u32, u32)>,
     /// For each part that took the place of an inherited one, by its address: that one.
-    replaced: FxHashMap<usize, &'b Block<'b>>,
+    pub(super) replaced: FxHashMap<usize, &'b Block<'b>>,
     /// Every creature that it names, however indirectly. Those hold none of their own.
     pub named: Vec<(Address, Creature<'b>)>,
 }

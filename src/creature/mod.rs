@@ -11,6 +11,7 @@ mod inherit;
 mod named;
 mod phrase;
 mod remarks;
+mod revision;
 mod script;
 mod script_set;
 
@@ -20,6 +21,7 @@ pub use block::{Block, Expectation, Given, Waiver, Written};
 pub use edit::{Change, PartStep, new_creature};
 pub use inherit::Creature;
 pub use phrase::read_head;
+pub use revision::{Nothing, Revision, granted_parts, without_stale_removals};
 pub use script::{Declared, Script};
 pub use script_set::ScriptSet;
 

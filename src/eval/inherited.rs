@@ -37,6 +37,17 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         self.ancestry(instance).into_iter().filter_map(|block| Some((block, block.get(slot)?))).collect()
     }
 
+    /// The entry that an `inherited` reads, unless it reads the default.
+    pub fn entry_before(
+        &self,
+        instance: InstanceId,
+        slot: SlotId,
+        inherited: &Expr,
+    ) -> Option<&'a Given<'a>> {
+        let entries = self.entries_for(instance, slot);
+        entries[..depth_of(&entries, inherited)].last().map(|entry| entry.1)
+    }
+
     fn ancestry(&self, id: InstanceId) -> Vec<&'a Block<'a>> {
         let instance = &self.instances[id];
         if instance.scope == CREATURE || instance.parent == id {
@@ -62,11 +73,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     pub(super) fn inherited(&mut self, expr: &'a Expr, slot: SlotId) -> Value {
         let instance = self.frame.instance;
         let entries = self.entries_for(instance, slot);
-        let holds = |(block, given): &Entry| {
-            Arc::ptr_eq(block.source, &expr.place.source)
-                && given.span.range().contains(&expr.place.span.range().start)
-        };
-        let depth = entries.iter().position(holds).unwrap_or(0);
+        let depth = depth_of(&entries, expr);
         if !self.spend(1 + entries.len() / 8, || expr.place.clone()) {
             return Value::FAILED;
         }
@@ -112,4 +119,13 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             }
         }
     }
+}
+
+/// The place of the entry whose formula holds `expr`.
+fn depth_of(entries: &[Entry], expr: &Expr) -> usize {
+    let holds = |(block, given): &Entry| {
+        Arc::ptr_eq(block.source, &expr.place.source)
+            && given.span.range().contains(&expr.place.span.range().start)
+    };
+    entries.iter().position(holds).unwrap_or(0)
 }

@@ -88,6 +88,7 @@ fn declaration(declared: &Declaration) -> DocumentSymbol {
         | Category::Layout
         | Category::Beginning
         | Category::PriceList
+        | Category::Builder
         | Category::Grant => Kind::NAMESPACE,
     };
     let children = match &declared.content {

@@ -28,6 +28,7 @@ use crate::creature::{Bestiary, Choices};
 
 use crate::files::Files;
 
+use crate::search;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 use verdicts::Verdicts;
@@ -86,6 +87,16 @@ impl Project {
         let mut bestiary = Bestiary::new(&self.scripts.script_set, &games, &self.games.of_script, choices);
         bestiary.problems.splice(0..0, self.scripts.problems.iter().chain(&self.games.problems).cloned());
         bestiary
+    }
+
+    /// Lends the scripts and their games to a search that edits them.
+    pub fn with_search_scripts<R>(&self, search: impl FnOnce(search::Scripts) -> R) -> R {
+        let games: Vec<_> = self.games.loaded.iter().map(|loaded| loaded.game.as_deref()).collect();
+        search(search::Scripts {
+            set: &self.scripts.script_set,
+            games: &games,
+            game_of_script: &self.games.of_script,
+        })
     }
 
     /// Every creature, as its script has it.

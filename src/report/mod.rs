@@ -2,12 +2,16 @@
 
 #[cfg(feature = "cli")]
 pub mod book;
+#[cfg(feature = "cli")]
+pub mod build;
 pub mod coverage;
 #[cfg(feature = "cli")]
 pub mod diff;
 #[cfg(feature = "cli")]
 mod document;
 pub mod explain;
+#[cfg(feature = "cli")]
+pub mod fix;
 pub mod json;
 pub mod listing;
 mod markdown;

@@ -2,8 +2,8 @@
 
 use super::declare::{fill_pattern, stat_key};
 use super::{
-    CREATURE, CheckId, Definition, DefinitionId, Expr, Layout, Loop, Named, Optimised, Reference, Ruling,
-    RulingId, Scope, ScopeId, SlotId, StatId, Tables,
+    Builder, CREATURE, CheckId, Definition, DefinitionId, Expr, Layout, Loop, Named, Optimised, Reference,
+    Ruling, RulingId, Scope, ScopeId, SlotId, StatId, Tables,
 };
 use crate::diagnostic::Severity;
 use crate::source::{NameMap, Place, Source, same_name};
@@ -39,6 +39,7 @@ pub struct Game {
     pub(crate) layout: Layout,
     pub(crate) matchup: Option<Matchup>,
     pub(crate) price_lists: Vec<PriceList>,
+    pub(crate) builder: Builder,
     /// Whether any input holds a part or a creature, which a script gives by name.
     pub(crate) has_links: bool,
     /// Every name in its rules files and in the formulas of its cells.

@@ -1,6 +1,7 @@
 //! A game's files, checked whole and compiled: overlays, names, types and loops.
 //! The result is an immutable [`Game`] in which every name is an id. Knows no creatures.
 
+mod builder;
 mod builtins;
 mod compile;
 mod declare;
@@ -22,6 +23,7 @@ mod tables;
 mod tweak;
 mod types;
 
+pub use builder::{Builder, Subject};
 pub use builtins::{Arguments, Builtin, Output, Signature};
 pub use compile::Probe;
 pub use declare::stat_key;

@@ -1,6 +1,7 @@
 //! Scripts, rules, YAML and CSV as trees with places. The only user of pest and serde_yaml.
 //! Knows nothing of what names mean.
 
+mod builder_reader;
 pub mod cursor;
 pub mod edit;
 mod expectation;

@@ -39,6 +39,7 @@ pub enum Category {
     Layout,
     Beginning,
     PriceList,
+    Builder,
     Grant,
 }
 
@@ -69,6 +70,7 @@ pub enum Content {
     },
     /// The script entries that every creature starts with.
     Beginning(Span),
+    Builder(BuilderLine),
     PriceList {
         part: Name,
         stats: Vec<Name>,
@@ -78,6 +80,23 @@ pub enum Content {
         input: Name,
         column: Name,
     },
+}
+
+/// What follows `builder`. Each name is a path, as in `gear.level`.
+#[derive(Clone, Debug)]
+pub enum BuilderLine {
+    Chooses { path: Name, least: Option<Formula>, most: Option<Formula> },
+    Pays { cost: Formula, budget: Option<Formula> },
+    Prefers(Name, Preference),
+    Tries(Name, Vec<Formula>),
+}
+
+/// Which way a stat is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preference {
+    High,
+    Low,
+    Neither,
 }
 
 /// An input or a table's column.

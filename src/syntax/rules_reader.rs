@@ -82,6 +82,9 @@ impl Reader<'_> {
         let (name, content) = if rule == Rule::input {
             let field = Field { doc: self.doc_above(span), ..self.field(children.required())? };
             (field.name.clone(), Some(Content::Input { field, shown }))
+        } else if category == Category::Builder {
+            let (name, line) = self.builder_line(children, change == Change::Remove)?;
+            (name, line.map(Content::Builder))
         } else {
             let is_named = !matches!(category, Category::Matchup | Category::Layout | Category::Beginning);
             let name = self.word(&if is_named { children.required() } else { keyword.clone() });
@@ -147,7 +150,7 @@ impl Reader<'_> {
                 let block = self.span(&children.required());
                 Content::Beginning(Span { start: block.start + 1, end: block.end - 1 })
             }
-            Category::Grant => unreachable!("a grant is all in its name"),
+            Category::Grant | Category::Builder => unreachable!("these are read with their names"),
             Category::PriceList => Content::PriceList {
                 part: self.name(&children.second()),
                 stats: children.all(Rule::name).map(|tree| self.name(&tree)).collect(),
@@ -284,6 +287,7 @@ fn category(keyword: Rule) -> Category {
         Rule::matchup_ => Category::Matchup,
         Rule::layout_ => Category::Layout,
         Rule::every_creature => Category::Beginning,
+        Rule::builder_ => Category::Builder,
         Rule::grant_ => Category::Grant,
         Rule::price_list_ => Category::PriceList,
         _ => Category::Check,

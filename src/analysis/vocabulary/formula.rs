@@ -11,6 +11,7 @@ use crate::value::Number;
 const LINE_WORDS: &[&str] = &[
     "input", "shown input", "stat", "let", "error", "warning", "part", "table", "matchup", "layout", "show",
     "every creature", "price list", "grant", "extend", "replace", "remove", "at", "help",
+    "builder chooses", "builder pays", "builder prefers high", "builder prefers low", "builder ignores", "builder tries",
 ];
 const FORMULA_WORDS: &[&str] = &[
     "if",

@@ -20,6 +20,7 @@ pub fn compile(game: &Game, prices: &[Prices]) -> Document {
     tables::add_tables(&mut book, game);
     add_prices(&mut book, game, prices);
     add_checks(&mut book, game);
+    add_builder(&mut book, game);
     add_rulings(&mut book, game);
     if !game.credit.is_empty() {
         book.heading(2, "Credit");
@@ -49,6 +50,17 @@ fn add_prices(book: &mut Document, game: &Game, lists: &[Prices]) {
         });
         book.table(&header, rows.collect());
     }
+}
+
+fn add_builder(book: &mut Document, game: &Game) {
+    if game.builder.lines.is_empty() {
+        return;
+    }
+    book.heading(2, "Building");
+    book.say("What `build`, `fix` and `audit` may choose, and what they aim for.");
+    let rows =
+        game.builder.lines.iter().map(|(line, doc)| vec![Words::Code(one_line(line.text())), text(doc)]);
+    book.table(&["Rule", "About"], rows.collect());
 }
 
 fn add_checks(book: &mut Document, game: &Game) {

@@ -1,5 +1,6 @@
 //! Compiles a whole game. A definition is compiled when it is first read, which infers its type.
 
+use super::builder::add_builder_line;
 use super::grants::add_grant;
 use super::price_list::price_list;
 use super::{Compiler, Pending};
@@ -103,6 +104,8 @@ pub fn link(
     for &(scope, declaration) in later {
         if let Some(Content::Grant { input, column }) = &declaration.content {
             problems.extend(add_grant(game, scope, declaration, input, column).err());
+        } else if let Some(Content::Builder(line)) = &declaration.content {
+            add_builder_line(game, declaration, line, problems);
         }
     }
     dependencies::find_loops(game, problems);

@@ -1,5 +1,6 @@
 //! Formulas to [`Expr`]s: every name is resolved and every type is checked.
 
+mod builder;
 mod checks;
 mod functions;
 mod grants;

@@ -142,6 +142,11 @@ impl RowList {
         self.ranges.find(number)
     }
 
+    /// Every number at which a look-up by number can begin or cease to find a row.
+    pub fn edges(&self) -> impl Iterator<Item = Number> {
+        self.numbers.keys().filter_map(|number| number.as_number()).chain(self.ranges.edges())
+    }
+
     /// Lets `name` find a row. If it finds one already, gives that one.
     fn name(&mut self, name: &str, row: RowId) -> Option<RowId> {
         self.most_words = self.most_words.max(normal_name(name).split(' ').count());

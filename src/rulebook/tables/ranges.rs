@@ -161,6 +161,10 @@ impl Ranges {
         stretches[stretches.partition_point(|(start, _)| *start <= Some(Cut::below(number))) - 1].1
     }
 
+    pub fn edges(&self) -> impl Iterator<Item = Number> {
+        self.stretches.get_or_init(|| self.stretches()).iter().filter_map(|(start, _)| Some((*start)?.number))
+    }
+
     fn stretches(&self) -> Vec<(Option<Cut>, Option<RowId>)> {
         let start =
             |priority: &Priority| if let Priority::Starts(start) = priority { Some(*start) } else { None };

@@ -28,15 +28,26 @@ impl Splice {
         Self::insert(whole.len(), format!("{}{lines}\n", if is_closed { "" } else { "\n" }))
     }
 
-    /// The new lines end as the text's first one does.
     pub fn apply(&self, whole: &str) -> String {
+        Self::apply_all(std::slice::from_ref(self), whole)
+    }
+
+    /// Makes changes that are in order and apart. The new lines end as the text's first one does.
+    pub fn apply_all(splices: &[Self], whole: &str) -> String {
         let line_end = match whole.find(LINE_ENDS).map(|at| &whole[at..]) {
             Some(rest) if rest.starts_with("\r\n") => "\r\n",
             Some(rest) => &rest[..1],
             None => "\n",
         };
-        let text = self.text.replace("\r\n", "\n").replace(LINE_ENDS, line_end);
-        [&whole[..self.range.start], &text, &whole[self.range.end..]].concat()
+        let (mut changed, mut done) = (String::with_capacity(whole.len()), 0);
+        for Self { range, text } in splices {
+            changed.extend([
+                &whole[done..range.start],
+                &text.replace("\r\n", "\n").replace(LINE_ENDS, line_end),
+            ]);
+            done = range.end;
+        }
+        changed + &whole[done..]
     }
 }
 

@@ -64,6 +64,13 @@ pub fn changed(entry: Entry, change: &Splice) -> String {
     Splice::new(within, &*change.text).apply(&entry.source().text()[span])
 }
 
+/// The text of one entry, with the change that `edit` finds for it.
+pub fn with_entry(text: String, edit: impl FnOnce(Entry) -> Option<Splice>) -> String {
+    let Ok(piece) = Piece::parse(&Place::whole(&Source::new("", &*text))) else { return text };
+    let splice = piece.entries().next().and_then(edit);
+    splice.map_or(text.clone(), |splice| splice.apply(&text))
+}
+
 /// An entry's text without the entries inside it, at any depth, that `is_unwanted` picks.
 pub fn without(mut text: String, is_unwanted: impl Fn(Entry) -> bool + Copy) -> String {
     fn find<'s>(entry: Entry<'s>, is_unwanted: impl Fn(Entry) -> bool + Copy) -> Option<Entry<'s>> {
