@@ -43,6 +43,8 @@ pub const EVALUATION_STEPS: usize = 5_000_000;
 pub const MATCHUPS: usize = 4_000_000;
 /// One request to the workbench.
 pub const REQUEST_BYTES: usize = 64 * 1024;
+/// How far back the workbench can undo.
+pub const UNDO_STEPS: usize = 1_000;
 pub const PROBLEMS_PRINTED: usize = 50;
 /// What one creature, or one piece of a file, keeps of its mistakes.
 pub const PROBLEMS_KEPT: usize = 1_000;

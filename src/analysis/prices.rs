@@ -4,7 +4,7 @@ use crate::creature::{Block, Creature, Given, Written};
 use crate::diagnostic::{Code, Problem, quote};
 use crate::eval::{Evaluator, NoTrace};
 use crate::limits;
-use crate::rulebook::{CREATURE, Definition, Game, PriceList, RowId, Type};
+use crate::rulebook::{CREATURE, Definition, Game, PriceList, RowId, ScopeId, Type};
 use crate::source::{Source, Span};
 use crate::value::{Figure, Value};
 use rayon::prelude::*;
@@ -74,6 +74,16 @@ impl<'g> Prices<'g> {
         });
         is_legal.then(|| Form { rows, figures: figures.collect() })
     }
+}
+
+/// The first words that make a part of several inputs legal on its own.
+pub fn first_legal_phrase(game: &Game, part: ScopeId) -> Option<String> {
+    if game.scopes[part].phrase.len() < 2 {
+        return None;
+    }
+    let list = PriceList { title: String::new(), part, stats: Vec::new(), doc: String::new() };
+    let form = Prices::work_out(game, &list).ok()?.forms.into_iter().next()?;
+    Some(form.rows.iter().map(|&row| &*game.tables.rows[row].name).collect::<Vec<_>>().join(" "))
 }
 
 /// One row from each list. The last list changes fastest.

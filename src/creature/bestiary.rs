@@ -112,6 +112,24 @@ impl<'s> Bestiary<'s> {
         if ancestry.game.has_links { with_named((script, index), &bind) } else { bind((script, index)) }
     }
 
+    /// As much of a creature as can be read, to be shown and mended. It must not be evaluated.
+    /// After a syntax error there is nothing to go by.
+    pub fn creature_as_written(&self, member: usize) -> Result<Creature<'_>, Vec<Problem>> {
+        let (script, index) = (self.script_of(member), self.members[member].1 as usize);
+        let mistakes = self.script_set.scripts[script].mistakes(index);
+        let (Some((ancestry, overrides)), []) = (self.bound_game(member), &mistakes[..]) else {
+            return Err(mistakes);
+        };
+        let (own, line, _) = ancestry.bind((script, index));
+        Ok(Creature::new(
+            ancestry.game,
+            ancestry.inherited(&line, &own, overrides),
+            own,
+            overrides,
+            &mut Vec::new(),
+        ))
+    }
+
     fn bind<'b>(
         ancestry: &'b Ancestry<'s>,
         overrides: &'b [Block<'s>],

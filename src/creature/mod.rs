@@ -18,7 +18,7 @@ mod script_set;
 pub use bestiary::{Bestiary, Choices};
 pub use bind::bind_inputs;
 pub use block::{Block, Expectation, Given, Waiver, Written};
-pub use edit::{Change, PartStep, new_creature};
+pub use edit::{Change, PartStep, first_value, new_creature};
 pub use inherit::Creature;
 pub use phrase::read_head;
 pub use revision::{Nothing, Revision, granted_parts, without_stale_removals};

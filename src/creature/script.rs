@@ -41,7 +41,8 @@ pub struct Declared<'s> {
     pub entry: Entry<'s>,
     pub is_archetype: bool,
     pub has_parents: bool,
-    is_repeated: bool,
+    /// Whether another declaration of its script has its name.
+    pub is_repeated: bool,
 }
 
 /// What one piece declares, and its other top-level entries.
@@ -246,6 +247,11 @@ impl<'s> Declared<'s> {
 
     pub fn place(self) -> Place {
         self.entry.place(self.name_span())
+    }
+
+    /// The whole declaration, as it is written.
+    pub fn text(self) -> &'s str {
+        self.entry.source().slice(self.entry.span())
     }
 
     /// The names after `extends`.

@@ -160,7 +160,7 @@ impl Problem {
         problems.sort_by(|a, b| a.order().cmp(&b.order()));
     }
 
-    fn order(&self) -> impl Ord {
+    pub(crate) fn order(&self) -> impl Ord {
         (self.place().map(|place| (place.file(), place.span.start)), &self.code, &self.message)
     }
 }

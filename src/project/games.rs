@@ -75,7 +75,7 @@ impl LoadedGame {
     }
 
     /// The files of each location, the published game first.
-    pub(super) fn texts(&self) -> &[Folder] {
+    pub fn texts(&self) -> &[Folder] {
         self.compiled.as_ref().map_or(&[], |compiled| &compiled.folders)
     }
 }

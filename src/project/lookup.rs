@@ -7,12 +7,14 @@ use crate::diagnostic::{Code, Problem, quote};
 use crate::files::{EntryKind, absolute, folder_of, is_ignore_file};
 use crate::rulebook::{Folder, Game};
 use crate::source::{Place, Source, Span};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
 
 /// What finds a creature again after its script has changed.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[cfg_attr(feature = "cli", derive(ts_rs::TS))]
 pub struct Address {
     pub file: String,
     pub name: String,
@@ -22,6 +24,20 @@ impl Address {
     pub fn of(bestiary: &Bestiary, member: usize) -> Self {
         let declared = bestiary.declared(member);
         Self { file: declared.entry.source().name().to_owned(), name: declared.name().into_owned() }
+    }
+
+    /// The members at these addresses, in one pass over the bestiary.
+    pub fn find_all<'a>(
+        bestiary: &Bestiary,
+        addresses: impl IntoIterator<Item = &'a Self>,
+    ) -> Result<Vec<usize>, Problem> {
+        let members: FxHashMap<Self, usize> =
+            (0..bestiary.len()).rev().map(|member| (Self::of(bestiary, member), member)).collect();
+        addresses.into_iter().map(|it| members.get(it).copied().ok_or_else(|| it.unknown())).collect()
+    }
+
+    fn unknown(&self) -> Problem {
+        Code::UnknownName.says(format!("{} has no creature called {}", self.file, quote(&self.name)))
     }
 }
 
@@ -42,10 +58,7 @@ impl Project {
             let declared = bestiary.declared(member);
             declared.name() == address.name && declared.entry.source().name() == address.file
         };
-        let Some(member) = (0..bestiary.len()).find(is_it) else {
-            let message = format!("{} has no creature called {}", address.file, quote(&address.name));
-            return Err(Code::UnknownName.says(message));
-        };
+        let member = (0..bestiary.len()).find(is_it).ok_or_else(|| address.unknown())?;
         Ok((bestiary, member))
     }
 
@@ -81,13 +94,19 @@ impl Project {
         self.games.loaded.iter().find(|loaded| loaded.folder() == Some(folder_of(path)))
     }
 
+    /// The texts that were read from files: the games', and then the scripts'.
+    pub fn texts(&self) -> impl Iterator<Item = &Arc<Source>> {
+        let folders =
+            self.games.loaded.iter().flat_map(|it| it.texts().iter().zip(it.locations.iter().rev()));
+        let own = folders.filter(|(_, location)| location.folder().is_some());
+        let of_games = own.flat_map(|(folder, _)| &folder.files).map(|(_, source)| source);
+        of_games.chain(self.scripts.script_set.scripts.iter().map(|script| &script.source))
+    }
+
     /// The text that was read from a path, if it is a script's or a game's.
     pub fn text_at(&self, path: &Path) -> Option<&Arc<Source>> {
-        let of_scripts = self.scripts.script_set.scripts.iter().map(|script| &script.source);
-        let folders = self.games.loaded.iter().flat_map(LoadedGame::texts);
-        let of_games = folders.flat_map(|folder| &folder.files).map(|(_, source)| source);
         let path = absolute(path);
-        of_games.chain(of_scripts).find(|source| absolute(Path::new(source.name())) == path)
+        self.texts().find(|source| absolute(Path::new(source.name())) == path)
     }
 
     /// Whether a problem lies in the rules that the file at an absolute path uses, or belongs to.

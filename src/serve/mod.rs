@@ -1,8 +1,13 @@
 //! The workbench: a project as a web page on this machine. The page shows what it is sent, and knows no rules.
 
+mod actions;
+mod decisions;
 mod guard;
+#[cfg(test)]
+mod page_types;
 mod routes;
 mod state;
+mod transfer;
 mod views;
 
 use crate::diagnostic::{Code, Problem};

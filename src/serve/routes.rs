@@ -1,58 +1,107 @@
 //! What each address answers. A view only reads, and an action changes the what-if or the disk.
 
-use super::Workbench;
 use super::guard::{Guard, own_page_only, token_only};
-use super::views::{self, Answer};
+use super::views::{self, Answer, problems};
+use super::{Workbench, actions, transfer};
 use crate::diagnostic::Problems;
 use crate::limits;
-use crate::workspace::editing::{Edit, EditSession};
+use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Query, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodRouter, get, post};
+use axum::routing::{get, post};
 use axum::{Json, Router};
 use include_dir::{Dir, include_dir};
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::json;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::sync::Arc;
+use ts_rs::TS;
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/serve/page");
 
-type Route = MethodRouter<Arc<Workbench>>;
+/// What the page may send, and what it may be sent.
+pub trait Sent: DeserializeOwned + TS + Send + 'static {}
+pub trait Shown: Serialize + TS + Send + 'static {}
+impl<T: DeserializeOwned + TS + Send + 'static> Sent for T {}
+impl<T: Serialize + TS + Send + 'static> Shown for T {}
+
+/// Takes every address: to answer it, or to describe it to the page's type checker.
+pub trait Api {
+    fn view<Q: Sent, A: Shown>(&mut self, name: &str, work: fn(&Workbench, Q) -> Answer<A>);
+    fn action<B: Sent, A: Shown>(&mut self, name: &str, work: fn(&Workbench, B) -> Answer<A>);
+}
+
+pub fn declare(api: &mut impl Api) {
+    api.view("version", views::project::version);
+    api.view("project", views::project::summary);
+    api.view("changes", views::project::changes);
+    api.view("creatures", views::list::creatures);
+    api.view("parents", views::list::parents);
+    api.view("creature", views::creature::sheet);
+    api.view("explanation", views::creature::explanation);
+    api.view("form", views::form::form);
+    api.view("table", views::rules::table);
+    api.view("rulings", views::rules::rulings);
+    api.view("formulas", views::rules::formulas);
+    api.view("effect", views::effect::effect);
+    api.view("plot", views::plot::plot);
+    api.view("matchup", views::matchup::matchup);
+    api.view("odds", views::odds::odds);
+    api.view("review", views::review::pending);
+    api.action("review", views::review::decide);
+    api.action("edit", actions::edit);
+    api.action("paste", actions::paste);
+    api.action("settle", actions::settle);
+    api.action("undo", actions::undo);
+    api.action("redo", actions::redo);
+    api.action("discard", actions::discard);
+    api.action("save", actions::save);
+    api.action("show-broken", actions::show_broken);
+    api.action("start", transfer::start);
+}
 
 pub fn router(workbench: Arc<Workbench>, guard: Arc<Guard>) -> Router {
-    let api = Router::new()
-        .route("/version", view(views::project::version))
-        .route("/project", view(views::project::summary))
-        .route("/changes", view(views::project::changes))
-        .route("/creatures", view(views::list::creatures))
-        .route("/creature", view(views::creature::sheet))
-        .route("/explanation", view(views::creature::explanation))
-        .route("/form", view(views::form::form))
-        .route("/table", view(views::rules::table))
-        .route("/rulings", view(views::rules::rulings))
-        .route("/effect", view(views::effect::effect))
-        .route("/plot", view(views::plot::plot))
-        .route("/review", view(views::review::pending).merge(action(views::review::decide)))
-        .route("/edit", action(|workbench, edit: Edit| workbench.session().edit(edit)))
-        .route("/undo", button(EditSession::undo))
-        .route("/rebase", button(EditSession::rebase))
-        .route("/save", button(EditSession::save))
-        .route(
-            "/discard",
-            button(|session| {
-                session.discard();
-                Ok(())
-            }),
-        )
-        .layer(from_fn_with_state(Arc::clone(&guard), token_only));
+    let upload = post(upload).layer(DefaultBodyLimit::max(limits::SPREADSHEET_BYTES));
+    let mut api = Router::new().route("/download", get(download)).route("/import", upload);
+    declare(&mut api);
     Router::new()
-        .nest("/api", api)
+        .nest("/api", api.layer(from_fn_with_state(Arc::clone(&guard), token_only)))
         .fallback(get(page_file))
         .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
         .layer(from_fn_with_state(guard, own_page_only))
         .with_state(workbench)
+}
+
+impl Api for Router<Arc<Workbench>> {
+    fn view<Q: Sent, A: Shown>(&mut self, name: &str, work: fn(&Workbench, Q) -> Answer<A>) {
+        let handler = async move |State(workbench): State<Arc<Workbench>>, Query(query)| {
+            answer(move || work(&workbench, query).map(Json)).await
+        };
+        *self = std::mem::take(self).route(&format!("/{name}"), get(handler));
+    }
+
+    fn action<B: Sent, A: Shown>(&mut self, name: &str, work: fn(&Workbench, B) -> Answer<A>) {
+        let handler = async move |State(workbench): State<Arc<Workbench>>, Json(body)| {
+            change(workbench, move |workbench| work(workbench, body)).await
+        };
+        *self = std::mem::take(self).route(&format!("/{name}"), post(handler));
+    }
+}
+
+async fn download(
+    State(workbench): State<Arc<Workbench>>,
+    Query(wanted): Query<transfer::Download>,
+) -> Response {
+    answer(move || transfer::download(&workbench, wanted)).await
+}
+
+async fn upload(
+    State(workbench): State<Arc<Workbench>>,
+    Query(file): Query<transfer::Upload>,
+    bytes: Bytes,
+) -> Response {
+    change(workbench, move |workbench| transfer::import(workbench, file, bytes.into())).await
 }
 
 /// The page comes from the binary, so no address names a file on disk.
@@ -69,35 +118,26 @@ async fn page_file(address: Uri) -> Response {
     ([(header::CONTENT_TYPE, kind)], file.contents()).into_response()
 }
 
-fn view<Q: DeserializeOwned + Send + 'static>(work: fn(&Workbench, Q) -> Answer) -> Route {
-    get(async move |State(workbench): State<Arc<Workbench>>, Query(query)| {
-        answer(move || work(&workbench, query)).await
+async fn change<A: Shown>(
+    workbench: Arc<Workbench>,
+    work: impl FnOnce(&Workbench) -> Answer<A> + Send + 'static,
+) -> Response {
+    answer(move || {
+        let outcome = work(&workbench);
+        workbench.note_change();
+        outcome.map(Json)
     })
-}
-
-fn action<B: DeserializeOwned + Send + 'static>(
-    work: impl Fn(&Workbench, B) -> Result<(), Problems> + Copy + Send + Sync + 'static,
-) -> Route {
-    post(async move |State(workbench): State<Arc<Workbench>>, Json(body)| {
-        answer(move || {
-            let outcome = work(&workbench, body);
-            workbench.note_change();
-            outcome.map(|()| json!({}))
-        })
-        .await
-    })
-}
-
-fn button(work: fn(&mut EditSession) -> Result<(), Problems>) -> Route {
-    action(move |workbench, _: IgnoredAny| work(&mut workbench.session()))
+    .await
 }
 
 /// Evaluating takes a thread of its own, so that other requests are still answered.
-async fn answer(work: impl FnOnce() -> Answer + Send + 'static) -> Response {
+async fn answer<A: IntoResponse + Send + 'static>(
+    work: impl FnOnce() -> Answer<A> + Send + 'static,
+) -> Response {
     match tokio::task::spawn_blocking(work).await {
-        Ok(Ok(answer)) => Json(answer).into_response(),
-        Ok(Err(Problems(problems))) => {
-            (StatusCode::CONFLICT, Json(json!({"problems": views::problems(&problems)}))).into_response()
+        Ok(Ok(answer)) => answer.into_response(),
+        Ok(Err(Problems(refusals))) => {
+            (StatusCode::CONFLICT, Json(problems::grouped(&refusals))).into_response()
         }
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
     }

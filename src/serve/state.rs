@@ -1,30 +1,27 @@
 //! What all requests share.
 
 use super::Settings;
+use super::decisions::Decisions;
 use crate::diagnostic::Problem;
 use crate::files::{Cache, Files, Watcher, file_problem};
 use crate::project::RuleOptions;
 use crate::threads::locked;
 use crate::workspace::Boundary;
 use crate::workspace::editing::EditSession;
-use rustc_hash::FxHashSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 pub struct Workbench {
     session: Mutex<EditSession>,
     /// Rises with each change, so that the page knows when to ask again.
-    version: AtomicU64,
+    version: AtomicUsize,
     /// Why the disk is no longer followed, if it is not.
     pub watch_failure: Mutex<Option<Problem>>,
-    /// `--snapshots`
-    pub snapshots: Option<PathBuf>,
     /// The files that the last review was made from.
     reviewed: Mutex<Arc<Cache>>,
-    /// The seals of the snapshot changes that were rejected in this run.
-    pub rejected: Mutex<FxHashSet<String>>,
+    pub decisions: Mutex<Decisions>,
 }
 
 impl Workbench {
@@ -39,11 +36,10 @@ impl Workbench {
         let boundary = Arc::new(Boundary::around(watcher.clone(), &paths, &named));
         Ok(Self {
             reviewed: Mutex::new(Cache::over(boundary.clone())),
-            session: Mutex::new(EditSession::open(boundary, paths, RuleOptions::untweaked(rules))),
-            version: AtomicU64::new(0),
+            session: Mutex::new(EditSession::open(boundary, paths, RuleOptions::untweaked(rules), snapshots)),
+            version: AtomicUsize::new(0),
             watch_failure: Mutex::default(),
-            snapshots,
-            rejected: Mutex::default(),
+            decisions: Mutex::default(),
         })
     }
 
@@ -58,7 +54,7 @@ impl Workbench {
         Arc::clone(&reviewed)
     }
 
-    pub fn version(&self) -> u64 {
+    pub fn version(&self) -> usize {
         self.version.load(Ordering::SeqCst)
     }
 

@@ -4,6 +4,7 @@ mod baseline;
 mod change;
 mod file;
 mod locate;
+mod moving;
 mod names;
 mod orphans;
 

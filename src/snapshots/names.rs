@@ -41,6 +41,11 @@ pub fn is_of_game(name: &str, game: &str) -> bool {
     name.split('/').next() == Some(&slug(&without_signs(game)))
 }
 
+/// The name that a snapshot has under another game.
+pub fn in_game(name: &str, game: &str) -> String {
+    format!("{}/{}", slug(&without_signs(game)), name.split_once('/').map_or(name, |(_, file)| file))
+}
+
 /// The snapshots and pending files in a folder's subfolders, as `GAME/FILE`.
 pub fn listed_in(files: &dyn Files, folder: &Path) -> Result<Vec<String>, Problem> {
     let mut names = Vec::new();

@@ -33,4 +33,4 @@ pub use real::Real;
 pub use roll::Roll;
 pub use roll_error::RollError;
 pub use spelling::{NumberError, parse_flag};
-pub use spread::{Histogram, Spread};
+pub use spread::{Histogram, Possibility, Spread};

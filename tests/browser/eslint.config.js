@@ -4,6 +4,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
+  { ignores: ["src/serve/page/vendor"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-implied-eval": "error", "no-eval": "error" } },
   {
@@ -12,6 +13,7 @@ export default [
     // A designer's text must stay text.
     rules: {
       "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
+      "no-restricted-syntax": ["error", "Property[key.name=/^(dangerouslySetInnerHTML|outerHTML)$/]"],
     },
   },
   { files: ["tests/browser/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -1,45 +1,9 @@
 // The workbench as a designer uses it.
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
-import { bestiaryOf, launch, open, project } from "./support.js";
+import { CORE_MAX, SCRIPT, SIZES, TEMPLATES, bestiaryOf, project, shows, workbenchTests } from "./support.js";
 
-const TEMPLATES = "rules/monster-guide/templates.yaml";
-const SIZES = "rules/monster-guide/sizes.yaml";
-const CORE_MAX = "templates.Revenant.ranks.1.core max";
-const SCRIPT = `use monster-guide
-
-creature "Shambler" {
-  template: Revenant, rank: 1
-  spend { health: 4, attack: 3, armor: 1, speed: 1 }
-}
-
-creature "Big Shambler" extends "Shambler" {
-  size: Large
-  spend { health: = rank + 2, attack: 3, vigor: 1 }
-}
-`;
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
-
-/** A test with a workbench of its own, whose page must throw nothing. */
-function using(name, steps, start = () => project({ "undead.creature": SCRIPT }, ["monster-guide"])) {
-  test(name, async (context) => {
-    const folder = start();
-    const bench = await open(browser, folder);
-    context.after(bench.close);
-    const region = (label) => bench.page.getByLabel(label, { exact: true });
-    await steps({ ...bench, folder, region });
-    assert.deepEqual(bench.errors, []);
-  });
-}
-
-/** Waits until something holds this text. */
-function shows(locator, text) {
-  return locator.filter({ hasText: text }).first().waitFor();
-}
+const using = workbenchTests();
 
 using("a cell edit turns a creature illegal, and saves as a one-line change", async ({ page, follow, enter, press, folder, region }) => {
   const before = folder.read(TEMPLATES);
@@ -120,22 +84,6 @@ using("snapshots are accepted and rejected", async ({ page, follow, press, folde
   assert.match(folder.read("snapshots/monster-guide/shambler.snap"), /^armor: 1$/m);
 });
 
-using("a conflicting save is refused, and loses neither side", async ({ page, follow, enter, press, folder }) => {
-  await follow("Rules");
-  await follow("Templates");
-  await enter(CORE_MAX, "5");
-  folder.edit(TEMPLATES, "Servant", "Lackey");
-  const theirs = folder.read(TEMPLATES);
-  await shows(page.getByRole("alert"), "Conflict");
-  await press("Save");
-  await shows(page.getByRole("alert"), `Refused${TEMPLATES} has changed on disk`);
-  assert.equal(folder.read(TEMPLATES), theirs);
-
-  await press("Apply my edits to the new text");
-  await press("Save");
-  assert.equal(folder.read(TEMPLATES), theirs.replace("9,  core max: 4", "9,  core max: 5"));
-});
-
 const MARKUP = "<img src=x onerror=alert(1)><b>Bold</b> & </script>#?%41";
 
 using("a name full of markup is text in every view", async ({ page, follow, enter, press, region }) => {
@@ -180,14 +128,14 @@ using("a ruling is a choice, and a bad value or a discard changes nothing", asyn
   await follow("Rules");
   await follow("Rulings");
   await shows(region("Ruling: power bonus"), "makes every roll a pool");
-  await page.getByRole("radio", { name: "flat" }).check();
+  await region("Ruling: power bonus").getByRole("radio", { name: "flat" }).check();
   await shows(region("Effect"), "rulings.power bonus");
   await enter("slot bonus points", "plenty");
-  await shows(page.getByRole("alert"), "plenty is not a number");
+  await shows(page.locator("footer"), "plenty is not a number");
   assert.equal(await region("slot bonus points").inputValue(), "plenty");
+  await press("Drop slot bonus points");
   await press("Discard");
-  await press("Discard");
-  assert.ok(await page.getByRole("radio", { name: "extra dice" }).isChecked());
+  assert.ok(await region("Ruling: power bonus").getByRole("radio", { name: "extra dice" }).isChecked());
   assert.equal(await region("slot bonus points").inputValue(), "2");
   assert.equal(folder.read("rules/monster-guide/rulings.yaml"), before);
 }, () => project(bestiaryOf("monster-guide"), ["monster-guide"]));

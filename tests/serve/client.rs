@@ -123,7 +123,7 @@ impl Workbench {
         let reply = self.send(&format!("POST /api/{action}"), &[], &body.to_string());
         assert!(matches!(reply.status, 200 | 409), "{}", reply.body);
         let answer: Value = serde_json::from_str(&reply.body).unwrap();
-        answer["problems"][0]["message"].as_str().map_or(Ok(()), |message| Err(message.to_owned()))
+        answer[0]["message"].as_str().map_or(Ok(()), |message| Err(message.to_owned()))
     }
 
     pub fn press(&self, action: &str) -> Result<(), String> {

@@ -78,7 +78,52 @@ fn only_the_edited_entry_changes() {
         ),
         ("{}", swivel, remove.clone(), "{ without gun \"Swivel\" }"),
         // Nor does it come back when the heir's own version of it goes.
-        ("{ gun: Swivel }", swivel, remove, "{ without gun \"Swivel\" }"),
+        ("{ gun: Swivel }", swivel, remove.clone(), "{ without gun \"Swivel\" }"),
+        ("{ gun: Swivel, gun: Swivel }", Some(("gun", "Swivel", 1)), remove.clone(), "{ gun: Swivel }"),
+        ("{ gun: Swivel { count: 3 } }", swivel, json!({"do": "revert"}), "{ }"),
+        (
+            "{ without gun \"Swivel\" }",
+            None,
+            json!({"do": "restore", "kind": "gun", "name": "Swivel"}),
+            "{ }",
+        ),
+        // Nor does a new part take its place.
+        ("{}", None, add("gun", "Swivel"), "{ gun \"Swivel 2\": Swivel }"),
+        (
+            "{ gun: Long Nine }",
+            Some(("gun", "Long Nine", 0)),
+            set("kind", None, "Swivel"),
+            "{ gun \"Swivel 2\": Swivel }",
+        ),
+        // Comments outlast what they stand in.
+        (
+            "{\n  sailors { # few\n    day: 1 # \"#1\"\n  }\n}",
+            None,
+            set("sailors", Some("Day"), ""),
+            "{\n  # few\n  # \"#1\"\n}",
+        ),
+        (
+            "{ cargo: 1, gun: Long Nine { # aft\n notes: \"# no\" }, hull: Sloop }",
+            Some(("gun", "Long Nine", 0)),
+            remove.clone(),
+            "{ cargo: 1, # aft\nhull: Sloop }",
+        ),
+        ("{\n  gun: Swivel { # ours\n  }\n}", swivel, remove, "{\n  # ours\n  without gun \"Swivel\"\n}"),
+        ("{}", None, json!({"do": "notes", "text": "A \"b\""}), "{ notes: \"A \\\"b\\\"\" }"),
+        ("{}", None, json!({"do": "expect", "stat": "load", "value": "4"}), "{ expect { load: 4 } }"),
+        (
+            "{ cargo: 1, expect { load: 4 } }",
+            None,
+            json!({"do": "expect", "stat": "load", "value": ""}),
+            "{ cargo: 1 }",
+        ),
+        (
+            "{}",
+            None,
+            json!({"do": "waive", "code": "overloaded", "reason": "Brave"}),
+            "{ waive: overloaded { reason: \"Brave\" } }",
+        ),
+        ("{}", None, set("cargo", None, "+= 2"), "{ cargo: += 2 }"),
         (
             "{ gun: Swivel }",
             swivel,
@@ -113,8 +158,8 @@ fn a_value_that_cannot_be_read_is_refused() {
 fn the_form_marks_what_is_inherited_a_formula_or_at_fault() {
     let sandbox = shipyard();
     sandbox.write(SCRIPT, format!("{OPENING}{{ hull: Sloop, gun: Long Nine }}\n"));
-    let form = Workbench::on(&sandbox).get("form?file=fleet.creature&name=Wren");
-    let field = |value, formula, ancestor, blamed| json!([{"key": null, "value": value, "formula": formula, "written": true, "ancestor": ancestor, "blamed": blamed}]);
+    let form = Workbench::on(&sandbox).get("form?file=fleet.creature&name=Wren")["form"].take();
+    let field = |value, formula, ancestor, blamed| json!([{"key": null, "value": value, "items": [], "limits": [], "formula": formula, "written": true, "ancestor": ancestor, "blamed": blamed}]);
     assert_eq!(form["inputs"][0]["control"]["choices"], json!(["Sloop", "Galleon"]));
     assert_eq!(form["inputs"][0]["fields"], field("Sloop", None, None, false));
     assert_eq!(form["inputs"][1]["fields"], field("2", Some("= 1 + 1"), Some("Armed"), true));

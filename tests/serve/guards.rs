@@ -46,8 +46,11 @@ fn nothing_is_read_or_written_without_the_token() {
     let sandbox = shipyard();
     let (bench, before) = (Workbench::on(&sandbox), sandbox.read(HULLS));
     bench.set_cell("hulls.Sloop.room", "3").unwrap();
-    let actions = ["edit", "undo", "rebase", "save", "discard", "review"].map(|it| format!("POST /api/{it}"));
-    for line in actions.iter().map(String::as_str).chain(["GET /api/project"]) {
+    let actions = ["edit", "undo", "settle", "paste", "import", "start", "save", "discard", "review"]
+        .map(|it| format!("POST /api/{it}"));
+    for line in
+        actions.iter().map(String::as_str).chain(["GET /api/project", "GET /api/download?what=creatures"])
+    {
         for token in ["", "Bearer", &format!("Bearer {}", "0".repeat(32))] {
             assert_eq!(bench.send(line, &[("Authorization", token)], "{}").status, 403, "{line}");
         }
@@ -108,7 +111,7 @@ fn imports_and_links_do_not_lead_out_of_the_project() {
     assert_eq!(bench.fleet(""), ["Wren 0 legal", "Ox 11 legal"]);
     assert_eq!(bench.get("project")["problems"].to_string().matches("is outside the project").count(), 2);
     let review = bench.get("review");
-    assert_eq!(review["problems"].to_string().matches("is outside the project").count(), 2);
+    assert_eq!(review["problems"].to_string().matches("is outside the project").count(), 4);
     assert!(!review.to_string().contains("private words"));
     assert!(bench.post("review", json!({"decision": "accept", "seal": review["seal"]})).is_err());
     assert_eq!(std::fs::read_dir(outside.path("snaps")).unwrap().count(), 1);
@@ -123,7 +126,8 @@ fn a_file_that_has_become_a_link_out_is_not_saved_through() {
     outside.write("hulls.yaml", &text);
     std::fs::remove_file(sandbox.path(HULLS)).unwrap();
     std::os::unix::fs::symlink(outside.path("hulls.yaml"), sandbox.path(HULLS)).unwrap();
-    assert!(bench.press("save").unwrap_err().contains("is outside the project"));
+    assert!(bench.press("save").unwrap_err().contains("nothing was saved"));
+    assert!(bench.get("project")["draft"]["conflicts"].to_string().contains("is outside the project"));
     assert_eq!(outside.read("hulls.yaml"), text);
 }
 

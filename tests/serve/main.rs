@@ -8,6 +8,7 @@ mod client;
 mod forms;
 mod guards;
 mod live;
+mod random_sessions;
 mod saving;
 mod tables;
 mod views;

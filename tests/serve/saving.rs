@@ -16,7 +16,7 @@ fn an_edit_is_a_what_if_that_can_be_undone_or_discarded() {
         {"added": false, "number": 2, "text": "Sloop:   { room: 4 }  # small"},
         {"added": true, "number": 2, "text": "Sloop:   { room: 3 }  # small"},
     ]);
-    assert_eq!(bench.get("changes"), json!([{"file": HULLS, "lines": lines}]));
+    assert_eq!(bench.get("changes"), json!([{"file": HULLS, "removed": false, "lines": lines}]));
     bench.press("discard").unwrap();
     assert_eq!(bench.fleet(""), ["Wren 0 legal", "Ox 11 legal"]);
     assert_eq!(sandbox.read(HULLS), before);
@@ -46,30 +46,25 @@ fn a_save_keeps_the_encoding_and_the_line_ends() {
 }
 
 #[test]
-fn a_save_over_a_changed_file_writes_nothing_until_the_edits_are_applied_again() {
+fn a_save_keeps_what_an_editor_has_changed_elsewhere_in_the_file() {
     let sandbox = shipyard();
-    let (bench, guns) = (Workbench::on(&sandbox), sandbox.read("rules/ships/guns.yaml"));
-    bench.set_cell("guns.Swivel.weight", "2").and_then(|()| bench.set_cell("hulls.Sloop.room", "3")).unwrap();
+    let bench = Workbench::on(&sandbox);
+    bench.set_cell("hulls.Sloop.room", "3").unwrap();
     sandbox.edit(HULLS, "room: 20", "room: 25");
     let theirs = sandbox.read(HULLS);
-    assert_eq!(
-        bench.press("save").unwrap_err(),
-        "rules/ships/hulls.yaml has changed on disk since you edited it here, so it cannot be saved over"
-    );
-    assert_eq!([sandbox.read(HULLS), sandbox.read("rules/ships/guns.yaml")], [theirs.clone(), guns]);
-    bench.press("rebase").and_then(|()| bench.press("save")).unwrap();
+    bench.press("save").unwrap();
     assert_eq!(sandbox.read(HULLS), theirs.replace("room: 4", "room: 3"));
 }
 
 #[test]
-fn edits_that_no_longer_fit_are_kept_and_a_removed_file_is_not_brought_back() {
+fn a_broken_file_is_not_saved_over_and_a_removed_one_is_not_brought_back() {
     let sandbox = shipyard();
-    sandbox.edit(HULLS, "Sloop", "Raft: { room: 1 }\nSloop");
-    let bench = Workbench::on(&sandbox);
-    bench.set_cell("hulls.Raft.room", "2").unwrap();
-    sandbox.edit(HULLS, "Raft", "Punt");
-    assert_eq!(bench.press("rebase").unwrap_err(), "there is no cell called `hulls.Raft.room`");
-    assert_eq!(bench.get("project")["draft"]["edits"], 1);
+    let (bench, guns) = (Workbench::on(&sandbox), sandbox.read("rules/ships/guns.yaml"));
+    bench.set_cell("guns.Swivel.weight", "2").and_then(|()| bench.set_cell("hulls.Sloop.room", "3")).unwrap();
+    sandbox.edit(HULLS, "room: 20", "room: lots");
+    let theirs = sandbox.read(HULLS);
+    assert!(bench.press("save").unwrap_err().starts_with("rules/ships/hulls.yaml has changed on disk"));
+    assert_eq!([sandbox.read(HULLS), sandbox.read("rules/ships/guns.yaml")], [theirs, guns]);
     std::fs::remove_file(sandbox.path(HULLS)).unwrap();
     assert!(bench.press("save").unwrap_err().contains("was removed from the disk"));
     assert!(!sandbox.path(HULLS).exists());
@@ -81,7 +76,7 @@ fn a_file_that_appears_meanwhile_is_not_overwritten() {
     let bench = Workbench::on(&sandbox);
     bench.post("edit", json!({"edit": "overlay", "game": GAME, "name": "ours"})).unwrap();
     sandbox.write("rules/ours/game.yaml", "title: Theirs\n");
-    assert!(bench.press("save").unwrap_err().starts_with("rules/ours/game.yaml has changed on disk"));
+    assert!(bench.press("save").unwrap_err().starts_with("an edit conflicts with a change on disk"));
     assert_eq!(sandbox.read("rules/ours/game.yaml"), "title: Theirs\n");
 }
 

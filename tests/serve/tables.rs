@@ -103,9 +103,7 @@ fn an_edit_that_would_lose_a_comment_or_break_the_game_is_refused() {
 fn a_ruling_and_a_new_row_are_written_in_place() {
     let sandbox = shipyard();
     let (bench, hulls) = (Workbench::on(&sandbox), sandbox.read(HULLS));
-    let row = |name| {
-        bench.post("edit", json!({"edit": "row", "game": GAME, "like": "hulls.Galleon", "name": name}))
-    };
+    let row = |name| bench.post("edit", json!({"edit": "row", "game": GAME, "table": "hulls", "name": name}));
     bench.post("edit", json!({"edit": "ruling", "game": GAME, "name": "packing", "value": "tight"})).unwrap();
     row("Ark: Great").unwrap();
     assert_eq!(row("sloop").unwrap_err(), "there is a row called `sloop` already");
@@ -170,10 +168,34 @@ fn a_list_of_names_gets_a_new_row_in_its_own_style() {
         let sandbox = shipyard();
         sandbox.write("rules/ships/watches.yaml", before);
         let bench = Workbench::on(&sandbox);
-        bench
-            .post("edit", json!({"edit": "row", "game": GAME, "like": "watches.Day", "name": "Dusk"}))
-            .unwrap();
+        bench.post("edit", json!({"edit": "row", "game": GAME, "table": "watches", "name": "Dusk"})).unwrap();
         bench.press("save").unwrap();
         assert_eq!(sandbox.read("rules/ships/watches.yaml"), after);
     }
+}
+
+#[test]
+fn house_rules_remove_rows_and_replace_formulas_in_their_own_files() {
+    let sandbox = shipyard();
+    sandbox.write("rules/ours/game.yaml", "extends: ships\n");
+    sandbox.write("rules/ours/guns.yaml", "Mortar: { weight: 9 }\n");
+    sandbox.edit(SCRIPT, "use ships", "use ours");
+    let bench = Workbench::on(&sandbox);
+    let edits = [
+        json!({"edit": "remove_row", "path": "guns.Mortar"}),
+        json!({"edit": "remove_row", "path": "guns.Long Nine"}),
+        json!({"edit": "formula", "id": "gun: stat load", "text": "stat load = count"}),
+        json!({"edit": "formula", "id": "stat spare", "text": "stat spare = 7"}),
+        json!({"edit": "formula", "id": "stat spare", "text": "replace stat spare = 8"}),
+    ];
+    for mut edit in edits {
+        edit["game"] = json!("rules/ours");
+        bench.post("edit", edit).unwrap();
+    }
+    bench.press("save").unwrap();
+    assert_eq!(sandbox.read("rules/ours/guns.yaml"), "Long Nine: remove\n");
+    assert_eq!(
+        sandbox.read("rules/ours/house.rules"),
+        "extend part gun {\n  replace stat load = count\n}\n\nreplace stat spare = 8\n"
+    );
 }

@@ -47,8 +47,7 @@ fn a_plot_has_rows_in_the_order_of_their_table_and_joins_equal_points() {
         "more.creature",
         "use ships\ncreature \"Tit\" { hull: Sloop, cargo: 4 }\ncreature \"Wreck\" {}\n",
     );
-    let plot =
-        Workbench::on(&sandbox).get(&format!("plot?game={GAME}&x=input.hull&y=load&at_x=Sloop&at_y=4"));
+    let plot = Workbench::on(&sandbox).get(&format!("plot?game={GAME}&x=input.hull&y=load&points=0"));
     let point = |point: &Value| json!([point["x"], point["y"], point["count"], point["first"]["name"]]);
     let points: Value = plot["points"].as_array().unwrap().iter().map(point).collect();
     assert_eq!(points, json!([[0.0, 4.0, 2, "Wren"], [1.0, 9.0, 1, "Ox"]]));
@@ -71,7 +70,7 @@ fn every_value_of_every_shipped_stat_block_has_its_explanation() {
         for section in sheet["sections"].as_array().unwrap() {
             for (index, fact) in section["facts"].as_array().unwrap().iter().enumerate() {
                 let why = bench
-                    .get(&format!("explanation?{creature}&section={}&fact={index}", text(&section["title"])));
+                    .get(&format!("explanation?{creature}&section={}&nth={index}", text(&section["title"])));
                 assert_eq!(why[0]["value"], fact["value"]);
                 explained += 1;
             }

@@ -1,9 +1,12 @@
 //! A question about one game that is put by choosing and searching, with no formulas.
 
 use super::terms::{Reading, Term};
-use super::{Measure, Query};
+use super::{Measure, Query, Row};
+use crate::creature::Bestiary;
 use crate::rulebook::Game;
 use crate::source::normal_name;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 #[derive(Default)]
 pub struct Selection<'a> {
@@ -24,15 +27,30 @@ pub enum Aspect<'a> {
     Measure(&'a Measure),
 }
 
+/// A text as a search compares it: as a name, and without its accents.
+pub(super) fn searchable(text: &str) -> String {
+    normal_name(text).nfd().filter(|&letter| !is_combining_mark(letter)).collect()
+}
+
+impl Selection<'_> {
+    /// Unless another order was asked for, the creatures that are called just what is sought come first.
+    pub fn put_best_first(&self, bestiary: &Bestiary, rows: &mut [Row]) {
+        let sought = searchable(self.search);
+        if self.keys.is_empty() && !sought.is_empty() {
+            rows.sort_by_cached_key(|row| searchable(&bestiary.declared(row.member).name()) != sought);
+        }
+    }
+}
+
 impl<'g> Query<'g> {
     pub fn of_selection(selection: &Selection, game: &'g Game) -> Self {
         // A search is read as it is typed, and `four-` may be on its way to `four-armed`.
-        let (search, mut filters) = (normal_name(selection.search.trim_end_matches('-')), Vec::new());
+        let (search, mut filters) = (searchable(selection.search.trim_end_matches('-')), Vec::new());
         if selection.only_troubled {
             filters.push(Term::plain(Reading::Troubled));
         }
         if !search.is_empty() {
-            filters.push(Term::plain(Reading::Mentions(search.into_owned())));
+            filters.push(Term::plain(Reading::Mentions(search)));
         }
         let key = |aspect: &Aspect| {
             Term::plain(match aspect {

@@ -1,12 +1,12 @@
 //! One creature, as the terms of a query read it.
 
+use super::selection::searchable;
 use super::terms::{Reading, Term};
 use super::{Key, SortKey};
 use crate::analysis::triage::is_troubled;
 use crate::creature::{Bestiary, Creature};
 use crate::eval::{Evaluator, NoTrace, ROOT, Tally, Verdict};
 use crate::rulebook::RowId;
-use crate::source::normal_name;
 use crate::value::{Figure, Value};
 
 pub struct Subject<'a> {
@@ -83,7 +83,7 @@ impl<'a> Subject<'a> {
             Reading::Mentions(words) => {
                 let title = self.evaluator.as_mut().and_then(|evaluator| evaluator.stat_block(ROOT).title);
                 let text = format!("{} {} {file}", declared.name(), title.unwrap_or_default());
-                let text = normal_name(&text);
+                let text = searchable(&text);
                 Figure::Flag(words.split(' ').all(|word| text.contains(word)))
             }
         })

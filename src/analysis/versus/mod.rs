@@ -4,7 +4,7 @@ mod explain;
 mod tournament;
 
 pub use explain::explain;
-pub use tournament::{Contest, Entrant, Tournament};
+pub use tournament::{Contest, Entrant, Tournament, size};
 
 use crate::diagnostic::{Code, Problem, quote};
 use crate::eval::BoundMatchup;

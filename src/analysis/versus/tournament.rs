@@ -135,7 +135,7 @@ impl<'m> Contest<'m> {
 }
 
 /// A roll counts as its mean, and yes as 1.
-fn size(figure: &Figure) -> Option<Real> {
+pub fn size(figure: &Figure) -> Option<Real> {
     match figure {
         Figure::Flag(flag) => Some(i64::from(*flag).into()),
         _ => figure.number().map(|(real, _)| real).or_else(|| figure.measure().map(Real::from)),

@@ -7,8 +7,9 @@ mod obsidian;
 
 use super::markdown::{at_line_start, entities, inline};
 use super::page;
+use crate::creature::Bestiary;
 use crate::diagnostic::{Problem, Severity};
-use crate::eval::{Fact, Section, Sheet, StatBlock};
+use crate::eval::{Fact, ROOT, Section, Sheet, StatBlock};
 use crate::rulebook::Game;
 use crate::syntax::rules::SectionStyle;
 use std::borrow::Cow;
@@ -130,4 +131,16 @@ fn describe(problem: &Problem) -> (Option<String>, String) {
     };
     let reason = problem.waiver_reason().map(|reason| format!(" ({reason})")).unwrap_or_default();
     (Some(format!("{kind} {}", problem.code)), format!("{}{reason}", problem.message))
+}
+
+/// A whole document of some creatures of one game, with their problems.
+pub fn document(bestiary: &Bestiary, members: &[usize], medium: Medium) -> String {
+    let mut publication =
+        Publication::new(medium, members.first().and_then(|&it| bestiary.game(it)).into_iter().collect());
+    let mut out = publication.opening(members.iter().map(|&member| bestiary.declared(member).name()));
+    for (number, &member) in members.iter().enumerate() {
+        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
+        publication.add(&mut out, &Card::new(number, &sheet, block.unwrap_or_default(), true).draw(medium));
+    }
+    out + &publication.closing()
 }

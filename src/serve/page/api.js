@@ -23,7 +23,7 @@ export class Refusal extends Error {
 export function problemsOf(error) {
   if (error instanceof Refusal) return error.problems;
   const message = error instanceof Error ? error.message : String(error);
-  return [{ code: "", severity: "error", message }];
+  return [{ code: "", severity: "error", message, help: null, file: null, line: null, waivable: false, repeats: 0 }];
 }
 
 /** @param {Query} query */
@@ -35,31 +35,55 @@ export function encode(query) {
 /**
  * @template {keyof Views} V
  * @param {V} view
- * @param {Query} query
- * @returns {Promise<Views[V]>}
+ * @param {Views[V]["takes"]} query
+ * @returns {Promise<Views[V]["gives"]>}
  */
-export function get(view, query = {}) {
-  return send(`${view}?${encode(query)}`, {});
+export async function get(view, query) {
+  return (await request(`${view}?${encode(query)}`, {})).json();
 }
 
 /**
- * @param {string} action
- * @param {object} body
+ * @template {keyof Actions} A
+ * @param {A} action
+ * @param {Actions[A]["takes"]} body
+ * @returns {Promise<Actions[A]["gives"]>}
  */
-export function post(action, body) {
-  return send(action, { method: "POST", body: JSON.stringify(body) });
+export async function post(action, body) {
+  return (await request(action, { method: "POST", body: JSON.stringify(body) })).json();
+}
+
+/**
+ * Has the browser save a file that the server makes.
+ * @param {Download} what
+ * @param {string} name
+ */
+export async function download(what, name) {
+  const href = URL.createObjectURL(await (await request(`download?${encode(what)}`, {})).blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * Imports a spreadsheet's creatures, and gives a remark for each row that is left out.
+ * @param {string} game
+ * @param {File} file
+ * @returns {Promise<string[]>}
+ */
+export async function upload(game, file) {
+  return (await request(`import?${encode({ game, name: file.name })}`, { method: "POST", body: file })).json();
 }
 
 /**
  * @param {string} path
- * @param {RequestInit} request
+ * @param {RequestInit} details
  */
-async function send(path, request) {
+async function request(path, details) {
   const headers = { authorization: `Bearer ${localStorage.getItem("token")}`, "content-type": "application/json" };
-  const response = await fetch(`/api/${path}`, { ...request, headers }).catch(() => {
+  const response = await fetch(`/api/${path}`, { ...details, headers }).catch(() => {
     throw new Error("The workbench has stopped. Run `statwright serve` again, and open the address that it prints.");
   });
-  if (response.status === 409) throw new Refusal((await response.json()).problems);
+  if (response.status === 409) throw new Refusal(await response.json());
+  if (response.status === 413) throw new Error("This is more than the workbench takes at once.");
   if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  return response;
 }

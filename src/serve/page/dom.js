@@ -1,95 +1,38 @@
-// Describes the page as tags, and brings the document into line with them. Text is only ever set as text.
+// Describes the page as tags, for Preact to draw. Text is only ever set as text.
 
-const SVG = "http://www.w3.org/2000/svg";
+import * as preact from "./vendor/preact.js";
 
-/** @type {WeakMap<Node, Tag>} */
-const drawn = new WeakMap();
-/** The fields that hold typing which has not been entered yet. @type {WeakSet<EventTarget>} */
-export const unentered = new WeakSet();
-document.addEventListener("input", (event) => event.target && unentered.add(event.target), true);
-document.addEventListener("change", (event) => event.target && unentered.delete(event.target), true);
+export const { render } = preact;
+
+/** @type {WeakSet<Element>} */
+const known = new WeakSet();
 
 /**
- * An attribute `onNAME` is a handler, `key` tells apart tags that must not share an element,
- * and `mounted` is called with a new element.
+ * The attribute `mounted` is called once, with the new element.
  * @param {string} selector A name, and any classes after dots.
- * @param {Record<string, unknown>} attributes
+ * @param {Attributes} attributes
  * @param {Child[]} children
- * @returns {Tag}
  */
-export function h(selector, attributes = {}, ...children) {
+export function h(selector, { mounted, ...attributes } = {}, ...children) {
   const [name, ...classes] = selector.split(".");
-  const all = [...classes, attributes.class].filter(Boolean).join(" ");
-  return { name, attributes: { ...attributes, class: all || null }, children: flatten(children) };
+  const given = Object.entries(attributes).filter(([key, value]) => value !== false || !key.startsWith("aria-"));
+  const ref = typeof mounted !== "function" ? null : (/** @type {Element | null} */ element) => {
+    if (element && !known.has(element)) {
+      known.add(element);
+      mounted(element);
+    }
+  };
+  const all = [...classes, attributes.class].flat().filter(Boolean).join(" ");
+  return preact.h(name, { ...Object.fromEntries(given), class: all || null, ref }, ...children.map(worded));
 }
 
 /**
- * A child that is left out keeps its place, so that those after it keep their elements and the focus.
  * @param {Child} child
- * @returns {(Tag | string)[]}
+ * @returns {Child}
  */
-function flatten(child) {
-  if (Array.isArray(child)) return child.flatMap(flatten);
-  return [typeof child === "number" ? child.toLocaleString("en") : child || ""];
-}
-
-/**
- * @param {Element} parent
- * @param {(Tag | string)[]} children
- */
-export function patch(parent, children) {
-  const nodes = [...parent.childNodes];
-  nodes.slice(children.length).forEach((node) => node.remove());
-  children.forEach((child, index) => {
-    const node = fits(nodes[index], child) ? nodes[index] : create(parent, child);
-    const isNew = node !== nodes[index];
-    if (isNew && nodes[index]) nodes[index].replaceWith(node);
-    else if (isNew) parent.append(node);
-    if (typeof child !== "string") update(/** @type {HTMLElement} */ (node), child, isNew);
-    else if (node.nodeValue !== child) node.nodeValue = child;
-  });
-}
-
-/**
- * @param {Node | undefined} node
- * @param {Tag | string} child
- */
-function fits(node, child) {
-  if (typeof child === "string") return node instanceof Text;
-  const old = node && drawn.get(node);
-  return old?.name === child.name && old.attributes.key === child.attributes.key;
-}
-
-/**
- * @param {Element} parent
- * @param {Tag | string} child
- */
-function create(parent, child) {
-  if (typeof child === "string") return new Text();
-  const isDrawing = child.name === "svg" || parent.namespaceURI === SVG;
-  return isDrawing ? document.createElementNS(SVG, child.name) : document.createElement(child.name);
-}
-
-/**
- * @param {HTMLElement} element
- * @param {Tag} tag
- * @param {boolean} isNew
- */
-function update(element, tag, isNew) {
-  const old = drawn.get(element)?.attributes ?? {};
-  drawn.set(element, tag);
-  // A list's value can be set only once its options are there.
-  patch(element, tag.children);
-  for (const name of Object.keys({ ...old, ...tag.attributes })) {
-    const value = tag.attributes[name];
-    if (name.startsWith("on") || name === "checked") Reflect.set(element, name, value ?? null);
-    else if (name === "value" && tag.name !== "option") {
-      if (!unentered.has(element) && Reflect.get(element, name) !== value) Reflect.set(element, name, value);
-    } else if (name === "key" || name === "mounted" || value === old[name]) continue;
-    else if (value === null || value === undefined || value === false) element.removeAttribute(name);
-    else element.setAttribute(name, String(value));
-  }
-  if (isNew && typeof tag.attributes.mounted === "function") tag.attributes.mounted(element);
+function worded(child) {
+  if (Array.isArray(child)) return child.map(worded);
+  return typeof child === "number" ? child.toLocaleString("en") : child;
 }
 
 /**
@@ -106,4 +49,17 @@ export function fieldOf(event) {
 export function focus(element) {
   if (element instanceof HTMLElement || element instanceof SVGElement) element.focus();
   if (element instanceof HTMLInputElement) element.select();
+}
+
+/**
+ * A handler for a form, which gets its fields by name. If it says that it is done, they are emptied.
+ * @param {(fields: Record<string, string>) => unknown} submit
+ */
+export function submitted(submit) {
+  return async (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    const fields = [...new FormData(form)].map(([name, value]) => [name, String(value).trim()]);
+    if (await submit(Object.fromEntries(fields))) form.reset();
+  };
 }

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { linkTo } from "./route.js";
 import { scale } from "./scale.js";
 import { ask, change, store } from "./store.js";
-import { badge, button, counted, emptyState, pager, problemList } from "./widgets.js";
+import { badge, button, counted, emptyState, pager, problemList, prose } from "./widgets.js";
 
 const CHART = { width: 400, names: 156, letters: 26, row: 26, margin: 34 };
 
@@ -12,7 +12,7 @@ const state = { stat: "", page: 0 };
 
 /** @param {Game} game */
 function outcome(game) {
-  const isTuned = store.project?.draft.files.some((file) => /\.ya?ml$/i.test(file));
+  const isTuned = store.project?.draft.files.some((file) => /\.(ya?ml|rules)$/i.test(file));
   return isTuned ? ask("effect", { game: game.id, ...state }, game.id) : null;
 }
 
@@ -30,13 +30,13 @@ export function effectInBrief(game) {
 export function effect(game) {
   const answer = outcome(game);
   if (!answer) {
-    return emptyState("Try a change", "Edit a cell or a ruling to see what it does to every creature. Nothing is written until you save.");
+    return emptyState("Try a change", "Edit a cell, a ruling or a formula to see what it does to every creature. Nothing is written until you save.");
   }
   const { data, problems } = answer;
   if (!data) return problemList(problems ?? []);
   const figure = (/** @type {string} */ kind, /** @type {number} */ count, /** @type {Child} */ words) =>
     h("li", { class: count > 0 && kind }, h("strong", {}, count), " ", h("span", {}, words));
-  const stat = (/** @type {Effect["stats"][0]} */ { label, count, causes }) =>
+  const stat = (/** @type {MovedStat} */ { label, count, causes }) =>
     h("li", {}, button(".plain", [h("strong", {}, label), " ", h("span", {}, counted(count, "creature")), because(causes)],
       () => change(state, { stat: label }), { "aria-pressed": String(label === data.chart?.label) }));
   return [
@@ -67,13 +67,13 @@ function creature({ creature, old, new: now, problems, moves }) {
       h("a", { href: linkTo(creature) }, creature.name),
       old !== now && badge({ verdict: now })),
     problems.map(({ message, severity, gone, causes }) =>
-      h(`p.breach.${gone ? "gone" : severity}`, {}, gone && "No longer: ", message, " ", because(causes))),
+      h(`p.breach.${gone ? "gone" : severity}`, {}, gone && "No longer: ", prose(message), " ", because(causes))),
     h("ul", {}, moves.map(move)));
 }
 
 /**
  * One line for each pair of an old and a new value, from a ring to a dot.
- * @param {NonNullable<Effect["chart"]>} chart
+ * @param {Chart} chart
  */
 function chart({ label, shifts, leftOut }) {
   const { width, names, letters, row, margin } = CHART;

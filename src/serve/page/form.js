@@ -1,114 +1,111 @@
 // A creature's inputs and parts as a form, beside its stat block.
 
-import { newCreature } from "./dialogs.js";
-import { focus, h } from "./dom.js";
-import { chosenCreature, linkTo } from "./route.js";
+import { post } from "./api.js";
+import { roster } from "./bestiary.js";
+import { creatureMenu, newCreature } from "./creature-actions.js";
+import { h, submitted } from "./dom.js";
+import { inputs, limitsLeft } from "./fields.js";
+import { harmedList } from "./footer.js";
+import { changeAt, identified } from "./part-ids.js";
+import { remarks, waive, waivers } from "./remarks.js";
+import { amend, chosenCreature } from "./route.js";
 import { statBlock } from "./stat-block.js";
-import { act, ask } from "./store.js";
-import { badge, button, emptyState, stepper, valueBox } from "./widgets.js";
-
-const LETTERS_IN_FIELD = 11;
-
-/**
- * The creature, or one of its parts. The id goes by a part's place, since its name changes with its value.
- * @typedef {{creature: Address, part: {kind: string, name: string, nth: number}[], id: string}} Spot
- */
+import { ask, queue, report, store } from "./store.js";
+import { linesBox } from "./typing.js";
+import { badge, button, emptyState, prose } from "./widgets.js";
 
 /** @param {Game} game */
 export function creatureForm(game) {
   const creature = chosenCreature();
-  const create = button("", "New creature", () => newCreature(game));
   if (!creature) {
-    const list = ask("creatures", { game: game.id }, `first of ${game.id}`).data;
-    if (list?.total) location.replace(linkTo(list.items[0].creature, "creature"));
-    return list?.total === 0 && emptyState("There are no creatures yet", create);
+    const { chosen, isFresh } = roster(game);
+    if (chosen && isFresh) amend({ ...chosen });
+    const heading = game.creatures > 0 ? "No creature matches the search" : "There are no creatures yet";
+    return isFresh && !chosen && emptyState(heading, button("", "New creature", () => newCreature(game)));
   }
-  const id = JSON.stringify(creature);
-  const { data, problems } = ask("form", { ...creature }, id);
-  const sheet = ask("creature", { ...creature }).data;
+  const spot = { creature, id: JSON.stringify(creature), names: [] };
+  const { data } = ask("form", creature, spot.id);
+  const sheet = ask("creature", creature).data;
+  const others = store.project?.draft.harmed.filter((it) => JSON.stringify(it.creature) !== spot.id) ?? [];
   return [
     h("section.pane.wide.form", { "aria-label": "Form" },
-      h("header", {}, h("h2", {}, creature.name), create,
+      h("header", {}, h("h2", {}, creature.name), data && h("div.buttons", {}, creatureMenu(game, creature)),
         // In a narrow window the stat block is far below.
-        sheet && h("p.gist", {}, badge(sheet), " ", sheet.problems[0]?.message)),
-      h("div", { key: id }, data && holder(data, { creature, part: [], id })),
-      problems && h("p.none", {}, "The form needs a creature that can be read.")),
-    h("div.pane.wide", {}, statBlock(game, creature, null)),
+        sheet && h("p.gist", {}, badge(sheet), " ", prose(sheet.problems[0]?.message ?? ""))),
+      data && h("div", { key: spot.id },
+        data.form && [holder(data.form, spot, data.exclusions), remarks(data.form, spot), waivers(data.waivers, spot)],
+        script(data.script, spot, !data.form || sheet?.verdict === "unreadable"))),
+    h("div.pane.wide", {},
+      others.length > 0 && h("section.others", { "aria-label": "Other creatures" }, h("h3", {}, "The what-if also breaks"), harmedList(others)),
+      statBlock(game, creature, null, (problem) => problem.waivable && button(".plain.why", "Waive", () => waive(spot, problem.code)))),
   ];
+}
+
+/**
+ * The whole declaration, for whatever the form has no field for.
+ * @param {string} value
+ * @param {Spot} spot
+ * @param {boolean} isNeeded
+ */
+function script(value, { creature, id }, isNeeded) {
+  /** @type {Enter} */
+  const enter = (text, seen) => queue(() => post("edit", { edit: "rewrite", creatures: [{ creature, text }], seen }));
+  return h("details.group", { open: isNeeded }, h("summary", {}, h("h3", {}, "Script"), h("span.doc", {}, "The creature as it is written.")),
+    linesBox({ field: `${id} script`, label: `Script of ${creature.name}`, value, enter }, { class: "code" }));
 }
 
 /**
  * @param {Form} form
  * @param {Spot} spot
+ * @param {Exclusion[]} exclusions
  * @returns {Child}
  */
-function holder({ inputs, kinds }, spot) {
-  const isGroup = (/** @type {Input} */ input) => input.fields[0]?.key !== null;
-  const fields = (/** @type {Input[]} */ some) =>
-    h("div.fields", {}, some.map((input) => input.fields.map((it) => field(input, it, spot))));
-  // A group that nothing has written starts closed, unless it is the creature's first.
-  const group = (/** @type {Input} */ input, /** @type {number} */ index) => {
-    const isWanted = input.fields.some((it) => it.written) || (index === 0 && spot.part.length === 0);
-    const mounted = (/** @type {HTMLDetailsElement} */ element) => (element.open = isWanted);
-    return h("details.group", { mounted }, h("summary", {}, h("h3", {}, input.label), h("span.doc", {}, input.doc)), fields([input]));
-  };
-  return [fields(inputs.filter((it) => !isGroup(it))), inputs.filter(isGroup).map(group), kinds.map((it) => kind(it, spot))];
-}
-
-/**
- * @param {Input} input
- * @param {Field} field
- * @param {Spot} spot
- */
-function field(input, { key, value, formula, written, ancestor, blamed }, { id, creature, part }) {
-  const name = `${id} ${input.name} ${key}`;
-  const enter = (/** @type {string} */ value) =>
-    act("edit", { edit: "creature", creature, part, change: { do: "set", input: input.name, key, value } }, { field: name, value });
-  const label = [...part.map((step) => step.name), input.label, key].filter(Boolean).join(" ");
-  const attributes = { "aria-label": label, "aria-invalid": blamed, title: input.doc || null };
-  const isLong = formula || input.control.choices?.some((choice) => choice.length > LETTERS_IN_FIELD);
-  const reset = (/** @type {Event} */ event) => {
-    focus(/** @type {Element} */ (event.target).closest(".field")?.querySelector("input, select"));
-    enter("");
-  };
-  return h("div.field", { class: [written ? ancestor && "inherited" : "unwritten", isLong && "long"].filter(Boolean).join(" ") },
-    h("span.label", {}, key ?? input.label,
-      written && !ancestor && !input.fixed && button(".plain.reset", "↺", reset, { "aria-label": `Reset ${label}`, title: "Remove this entry" })),
-    input.control.numeric
-      ? stepper(name, formula ?? value, enter, attributes)
-      : valueBox(name, input.control.choices, formula ?? value, enter, attributes),
-    h("span.marks", {},
-      ancestor && part.length === 0 && h("span.tag.inherited", { title: `Inherited from ${ancestor}` }, `from ${ancestor}`),
-      formula && h("span.tag.formula", {}, `formula, gives ${value || "nothing"}`)));
+function holder(form, spot, exclusions = []) {
+  return [
+    form.limits.length > 0 && h("p.limits", {}, limitsLeft(form.limits)),
+    inputs(form.inputs, spot),
+    form.kinds.map((it) => kind(it, spot, exclusions.filter(({ kind }) => kind === it.name))),
+  ];
 }
 
 /**
  * @param {PartKind} kind
  * @param {Spot} spot
+ * @param {Exclusion[]} exclusions
  */
-function kind({ name, label, doc, once, control, parts }, { id, creature, part: path }) {
-  const add = async (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    const form = /** @type {HTMLFormElement} */ (event.target);
-    const change = { do: "add_part", kind: name, name: new FormData(form).get("name") ?? "" };
-    if (await act("edit", { edit: "creature", creature, part: path, change })) form.reset();
-  };
-  const card = (/** @type {Part} */ part, /** @type {number} */ index) => {
-    const spot = { creature, part: [...path, { kind: name, name: part.name, nth: part.nth }], id: `${id} ${name} ${index}` };
-    const remove = () => act("edit", { edit: "creature", creature, part: spot.part, change: { do: "remove" } });
-    return h("div.part", { role: "group", "aria-label": part.name, class: part.blamed && "blamed" },
-      h("header", {},
-        h("h4", {}, part.name),
-        part.ancestor && h("span.tag.inherited", {}, `from ${part.ancestor}`),
-        button(".plain.why", "Remove", remove, { "aria-label": `Remove ${part.name}` })),
-      holder(part.form, spot));
-  };
+function kind(kind, spot, exclusions) {
+  const { name, label, doc, once, control, parts } = kind;
+  const onsubmit = submitted((fields) => report(changeAt(spot, { do: "add_part", kind: name, name: fields.name ?? "", phrase: null })));
   const named = { name: "name", "aria-label": `New ${name}` };
   const asked = control?.choices
     ? h("select", named, control.choices.map((choice) => h("option", { value: choice }, choice)))
     : (control || !once) && h("input", { ...named, placeholder: "Name", autocomplete: "off" });
-  return h("section.kind", { class: parts.length === 0 && "bare" },
-    h("header", {}, h("h3", {}, label), h("span.doc", {}, doc)),
-    h("div.parts", {}, parts.map(card)),
-    !(once && parts.length > 0) && h("form.adder", { onsubmit: add }, asked, h("button", {}, `Add ${name}`)));
+  const excluded = (/** @type {Exclusion} */ it) => {
+    const what = it.name ?? `any inherited ${name}`;
+    return h("p.excluded", { key: what }, `Without ${what} `,
+      button(".plain.why", "Restore", () => report(changeAt(spot, { do: "restore", ...it })), { "aria-label": `Restore ${what}` }));
+  };
+  return h("section.kind", { key: name, class: parts.length + exclusions.length === 0 && "bare" },
+    h("header", {}, h("h3", {}, label), h("span.doc", {}, prose(doc))),
+    h("div.parts", {}, identified(spot.id, kind).map(({ id, part }) => card(part, { ...spot, id, names: [...spot.names, part.name] }))),
+    exclusions.map(excluded),
+    !(once && parts.length > 0) && h("form.adder", { onsubmit }, asked, h("button", {}, `Add ${name}`)));
+}
+
+/**
+ * @param {Part} part
+ * @param {Spot} spot
+ */
+function card({ name, ancestor, replaces, blamed, form }, spot) {
+  const action = (/** @type {string} */ label, /** @type {string} */ whole, /** @type {Change} */ change) =>
+    button(".plain.why", label, () => report(changeAt(spot, change)), { "aria-label": whole });
+  return h("div.part", { key: spot.id, role: "group", "aria-label": name, class: blamed && "blamed" },
+    h("header", {},
+      h("h4", {}, name),
+      ancestor && h("span.tag.inherited", {}, `from ${ancestor}`),
+      h("div.buttons", {},
+        replaces && action("Back to inherited", `Take ${name} back to inherited`, { do: "revert" }),
+        action("Remove", `Remove ${name}`, { do: "remove" }))),
+    holder(form, spot),
+    !ancestor && remarks(form, spot));
 }

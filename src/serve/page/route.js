@@ -20,6 +20,15 @@ export function go(changes) {
 }
 
 /**
+ * The same, for a step that Back should not have to undo.
+ * @param {Query} changes
+ */
+export function amend(changes) {
+  history.replaceState(null, "", link(changes));
+  store.draw();
+}
+
+/**
  * @param {Address} creature
  * @param {string} view
  */

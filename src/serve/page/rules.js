@@ -1,32 +1,37 @@
-// The game's tables and rulings, beside what a change to them does.
+// The game's tables, rulings and formulas, beside what a change to them does.
 
 import { editRules } from "./dialogs.js";
-import { h } from "./dom.js";
+import { fieldOf, h } from "./dom.js";
 import { effect } from "./effect.js";
 import { grid } from "./grid.js";
 import { link, route } from "./route.js";
-import { ask } from "./store.js";
-import { emptyState, showing, stepper, valueBox } from "./widgets.js";
+import { ask, change } from "./store.js";
+import { linesBox, pick, showing, stepper, valueBox } from "./typing.js";
+import { chips, prose } from "./widgets.js";
 
-/** No table can have this name, since its file is that of the rulings. */
+/** No table can have these names: one is that of the rulings' file, and the other is no name. */
 const RULINGS = { id: "rulings", label: "Rulings" };
+const FORMULAS = { id: "=", label: "Formulas" };
+
+const state = { sought: "" };
 
 /** @param {Game} game */
 export function rules(game) {
-  const pages = game.rulings ? [...game.tables, RULINGS] : game.tables;
-  const chosen = pages.find(({ id }) => id === route().table) ?? pages[0];
-  if (!chosen) return emptyState("Nothing to tune", `${game.title} has no tables and no rulings.`);
-  const tab = (/** @type {typeof chosen} */ { id, label }) =>
-    h("a", { href: link({ table: id }), "aria-current": id === chosen.id && "page" }, label);
+  const pages = [...game.tables, ...(game.rulings ? [RULINGS] : []), FORMULAS];
+  const { id } = pages.find((page) => page.id === route().table) ?? pages[0];
+  const draw = new Map([[RULINGS.id, rulings], [FORMULAS.id, formulas]]).get(id);
   return [
     h("section.pane.tables", { "aria-label": "Rules" },
-      h("nav.chips", { "aria-label": "Tables" }, pages.map(tab)),
-      h("div", { key: chosen.id }, chosen === RULINGS ? rulings(game) : grid(game, chosen.id))),
+      chips("Tables", pages, id, (table) => link({ table, cell: null })),
+      h("div", { key: id }, draw ? draw(game) : grid(game, id))),
     h("aside.pane.effect", { "aria-label": "Effect", tabindex: -1 }, effect(game)),
   ];
 }
 
-/** @param {Game} game */
+/**
+ * @param {Game} game
+ * @returns {Child}
+ */
 function rulings(game) {
   return [
     h("h2", {}, "Rulings"),
@@ -40,20 +45,47 @@ function rulings(game) {
  * @param {Ruling} ruling
  */
 function ruling(game, { name, question, reason, control, answer, was, inherited }) {
-  const field = `ruling ${name}`;
-  const enter = (/** @type {string} */ value) => editRules(game, { edit: "ruling", name, value }, { field, value });
+  const enter = (/** @type {string} */ value) => editRules(game, (game) => ({ edit: "ruling", game, name, value }));
+  const box = { field: `${game.id} ruling ${name}`, label: name, value: answer, enter };
   const option = (/** @type {string} */ choice) =>
-    h("label.option", {},
-      h("input", { type: "radio", name: field, checked: choice === showing(field, answer), onchange: () => enter(choice) }), choice);
-  const box = () => control.numeric
-    ? stepper(field, answer, enter, { "aria-label": name })
-    : valueBox(field, null, answer, enter, { "aria-label": name });
-  return h("section.ruling", { role: "group", "aria-label": `Ruling: ${name}`, class: was !== null && "edited" },
+    h("label.option", {}, h("input", { type: "radio", name, checked: choice === showing(box), onchange: () => pick(box, choice) }), choice);
+  const mounted = route().cell === `rulings.${name}` && ((/** @type {Element} */ element) => element.scrollIntoView());
+  return h("section.ruling", { key: name, role: "group", "aria-label": `Ruling: ${name}`, class: was !== null && "edited", mounted },
     h("h3", {}, name),
-    h("p.question", {}, question),
+    h("p.question", {}, prose(question)),
     h("div.answer", {},
-      control.choices?.map(option) ?? box(),
+      control.choices?.map(option) ?? (control.numeric ? stepper(box) : valueBox(box, null)),
       was !== null && h("span.tag.edited", {}, `was ${was}`),
       inherited && !game.builtIn && h("span.tag.inherited", {}, "inherited")),
-    h("p.doc", {}, reason));
+    h("p.doc", {}, prose(reason)));
+}
+
+/**
+ * @param {Game} game
+ * @returns {Child}
+ */
+function formulas(game) {
+  const all = ask("formulas", { game: game.id }, game.id).data ?? [];
+  const found = all.filter(({ id, doc, text }) => `${id} ${doc} ${text}`.toLowerCase().includes(state.sought.toLowerCase()));
+  const oninput = (/** @type {Event} */ event) => change(state, { sought: fieldOf(event).value });
+  return [
+    h("h2", {}, "Formulas"),
+    h("p.doc", {}, "Each stat, let and check, as it is written. Leave a box to try it."),
+    h("input", { type: "search", placeholder: "Find a formula", "aria-label": "Find a formula", value: state.sought, oninput }),
+    found.map((it) => formula(game, it)),
+  ];
+}
+
+/**
+ * @param {Game} game
+ * @param {Formula} formula
+ */
+function formula(game, { id, doc, text, was, file, inherited }) {
+  /** @type {Enter} */
+  const enter = (text, seen) => editRules(game, (game) => ({ edit: "formula", game, id, text, seen }));
+  return h("section.formula", { key: id, class: was !== null && "edited" },
+    h("header", {}, h("h3", {}, id), inherited && !game.builtIn && h("span.tag.inherited", {}, "inherited"), h("span.where", {}, file)),
+    doc && h("p.doc", {}, prose(doc)),
+    linesBox({ field: `${game.id} formula ${id}`, label: id, value: text, enter }, { class: "code" }),
+    was !== null && h("del", {}, was));
 }

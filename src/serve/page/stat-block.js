@@ -5,12 +5,12 @@ import { focus, h } from "./dom.js";
 import { explanation } from "./explanation.js";
 import { link } from "./route.js";
 import { ask, change } from "./store.js";
-import { badge, button, emptyState, problemList } from "./widgets.js";
+import { badge, button, emptyState, problemList, prose } from "./widgets.js";
 
-/** @typedef {{title: string, section?: string, label?: string | null, fact?: number, problem?: string}} Question */
+/** @typedef {{title: string, section?: string, label?: string | null, nth?: number, problem?: string}} Topic */
 
 const state = {
-  /** @type {Question | null} */
+  /** @type {Topic | null} */
   question: null,
   /** What gets the focus back. @type {Element | null} */
   opener: null,
@@ -20,16 +20,19 @@ const state = {
  * @param {Game} game
  * @param {Address} creature
  * @param {Child} action
+ * @param {(problem: Problem) => Child} remedy
  */
-export function statBlock(game, creature, action) {
+export function statBlock(game, creature, action, remedy = () => null) {
   const { data: sheet, problems } = ask("creature", { ...creature });
   if (problems) {
     return emptyState(`${creature.name} is no longer there`, h("a", { href: link({ file: null, name: null }) }, "Show another creature"));
   }
   if (!sheet) return null;
   const question = followed(sheet);
-  const why = (/** @type {Problem} */ { message }) =>
-    sheet.sections.length > 0 && button(".plain.why", "Why?", open({ title: message, problem: message }));
+  const why = (/** @type {Problem} */ problem, /** @type {number} */ index) => {
+    const topic = { title: problem.message, problem: problem.message, nth: alike(sheet.problems.slice(0, index), problem.message) };
+    return [sheet.sections.length > 0 && button(".plain.why", "Why?", open(topic)), remedy(problem)];
+  };
   return h("div.sheet", { class: question && "explained", onkeydown },
     h("article.stat-block", { "aria-label": "Stat block" },
       h("header", {},
@@ -42,40 +45,49 @@ export function statBlock(game, creature, action) {
       h("p.where", {}, sheet.place, sheet.parents.length > 0 && ` · extends ${sheet.parents.join(", ")}`),
       game.credit && h("p.credit", {}, game.credit)),
     question && h("aside.explanation", { key: state.question, "aria-label": "Explanation", tabindex: -1 },
-      h("header", {}, h("h2", {}, question.title), button("", "Close", close)),
-      explanation({ ...sheet.creature, section: question.section, fact: question.fact, problem: question.problem },
-        encode({ ...sheet.creature, title: question.title }))));
+      h("header", {}, h("h2", {}, prose(question.title)), button("", "Close", close)),
+      explanation({ ...sheet.creature, section: question.section, nth: question.nth, problem: question.problem },
+        encode({ ...sheet.creature, title: question.title, nth: question.problem && question.nth }))));
 }
 
 /**
  * The question stays open from one creature or edit to the next, as long as the stat block has its subject.
  * @param {Sheet} sheet
- * @returns {Question | null}
+ * @returns {Topic | null}
  */
 function followed(sheet) {
   const { question } = state;
   if (!question) return null;
-  if (question.problem) return sheet.problems.some((it) => it.message === question.problem) ? question : null;
+  if (question.problem) return alike(sheet.problems, question.problem) > (question.nth ?? 0) ? question : null;
   if (question.section === undefined) return sheet.title ? question : null;
   const facts = sheet.sections.find((it) => it.title === question.section)?.facts ?? [];
-  const isSame = (/** @type {Section["facts"][0] | undefined} */ it) => it?.label === question.label;
-  const fact = isSame(facts[question.fact ?? 0]) ? question.fact : facts.findIndex(isSame);
-  return fact === -1 ? null : { ...question, fact };
+  const isSame = (/** @type {Fact | undefined} */ it) => it?.label === question.label;
+  const nth = isSame(facts[question.nth ?? 0]) ? question.nth : facts.findIndex(isSame);
+  return nth === -1 ? null : { ...question, nth };
+}
+
+/**
+ * How many of the problems have this message.
+ * @param {Problem[]} problems
+ * @param {string} message
+ */
+function alike(problems, message) {
+  return problems.filter((problem) => problem.message === message).length;
 }
 
 /**
  * @param {Section} section
- * @param {Question | null} question
+ * @param {Topic | null} question
  */
 function section({ title, style, facts }, question) {
-  const fact = (/** @type {Section["facts"][0]} */ { label, value }, /** @type {number} */ index) =>
+  const fact = (/** @type {Fact} */ { label, value }, /** @type {number} */ index) =>
     h("li", {}, button(".plain.fact", [label && h("span.label", {}, label), " ", h("span.value", {}, value)],
-      open({ title: label ? `${title}: ${label}` : title, section: title, label, fact: index }),
-      { "aria-expanded": String(question?.section === title && question.fact === index) }));
+      open({ title: label ? `${title}: ${label}` : title, section: title, label, nth: index }),
+      { "aria-expanded": String(question?.section === title && question.nth === index) }));
   return h(`section.${style}`, { "aria-label": title }, h("h3", {}, title), h("ul", {}, facts.map(fact)));
 }
 
-/** @param {Question} question */
+/** @param {Topic} question */
 function open(question) {
   return (/** @type {Event} */ event) => {
     change(state, { question, opener: /** @type {Element} */ (event.currentTarget) });

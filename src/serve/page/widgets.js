@@ -1,7 +1,7 @@
 // Small pieces that several views use.
 
-import { fieldOf, h, unentered } from "./dom.js";
-import { change, store } from "./store.js";
+import { fieldOf, h } from "./dom.js";
+import { change } from "./store.js";
 
 const MARKS = { legal: "✓", warned: "!", illegal: "✕", unreadable: "?" };
 
@@ -30,37 +30,55 @@ export function prose(text) {
 
 /**
  * @param {Problem[]} problems
- * @param {(problem: Problem) => Child} extra
+ * @param {(problem: Problem, index: number) => Child} extra
  */
 export function problemList(problems, extra = () => null) {
-  const item = (/** @type {Problem} */ problem) =>
+  const item = (/** @type {Problem} */ problem, /** @type {number} */ index) =>
     h(`li.${problem.severity}`, {},
       h("p.message", {}, prose(problem.message)),
-      problem.help && h("p.help", {}, prose(problem.help)),
-      problem.reason && h("p.help", {}, `Waived: ${problem.reason}`),
-      problem.file && h("p.where", {}, `${problem.code} · ${problem.file}:${problem.line}`, extra(problem)));
+      problem.help && h("p.help", {}, problem.severity === "waived" ? `Waived: ${problem.help}` : prose(problem.help)),
+      problem.file && h("p.where", {}, `${problem.code} · ${problem.file}:${problem.line}`,
+        problem.repeats > 0 && `, and ${counted(problem.repeats, "other place")}`, extra(problem, index)));
   return problems.length > 0 && h("ul.problems", {}, problems.map(item));
 }
 
 /**
+ * The second click of a double-click does nothing, since another button may have slid under it by then.
  * @param {string} selector
  * @param {Child} label
- * @param {(event: Event) => unknown} onclick
- * @param {Record<string, unknown>} attributes
+ * @param {(event: Event) => unknown} press
+ * @param {Attributes} attributes
  */
-export function button(selector, label, onclick, attributes = {}) {
+export function button(selector, label, press, attributes = {}) {
+  return repeater(selector, label, (event) => event.detail > 1 || press(event), attributes);
+}
+
+/**
+ * A button on which every click counts.
+ * @param {string} selector
+ * @param {Child} label
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {Attributes} attributes
+ */
+export function repeater(selector, label, onclick, attributes = {}) {
   return h(`button${selector}`, { type: "button", onclick, ...attributes }, label);
 }
 
 /**
  * @param {Paged<unknown>} paged
- * @param {{page: number}} state
+ * @param {{page?: number}} state
  */
 export function pager({ number, size, total }, state) {
   const last = Math.min(total, (number + 1) * size);
+  const turnTo = (/** @type {number} */ page, /** @type {Event} */ event) => {
+    const pane = fieldOf(event).closest(".pane");
+    [pane, pane?.querySelector(".scroll")].forEach((list) => list?.scrollTo({ top: 0 }));
+    pane?.scrollIntoView();
+    change(state, { page });
+  };
   // A disabled button would drop the focus.
   const turn = (/** @type {string} */ label, /** @type {number} */ page, /** @type {boolean} */ isThere) =>
-    button("", label, () => isThere && change(state, { page }), { "aria-disabled": String(!isThere) });
+    repeater("", label, (event) => isThere && turnTo(page, event), { "aria-disabled": String(!isThere) });
   return total > size && h("div.pager", {},
     turn("Previous", number - 1, number > 0),
     h("span", {}, number * size + 1, "–", last, " of ", total),
@@ -104,66 +122,40 @@ export function measureOrFirst({ measures }, id) {
 }
 
 /**
- * What a field shows: what was just entered in it, or else the server's value.
- * @param {string} field
- * @param {string} value
+ * @param {string} label
+ * @param {[string, string][]} options Each one's value and words.
+ * @param {string} chosen
+ * @param {(value: string) => void} choose
  */
-export function showing(field, value) {
-  return store.entered.get(field) ?? (store.refusal?.field === field ? store.refusal.value : null) ?? value;
+export function picker(label, options, chosen, choose) {
+  const onchange = (/** @type {Event} */ event) => choose(fieldOf(event).value);
+  return h("label.picker", {}, h("span", {}, label),
+    h("select", { value: chosen, onchange, "aria-label": label }, options.map(([value, words]) => h("option", { value }, words))));
 }
 
 /**
- * A list to pick from or a box to type in. Escape takes back typing, and a value that was refused.
- * @param {string} field What tells it from all others.
- * @param {string[] | null} choices
- * @param {string} value
- * @param {(value: string) => unknown} enter
- * @param {Record<string, unknown>} attributes
+ * Links to the pages of a view.
+ * @param {string} label
+ * @param {{id: string, label: string}[]} pages
+ * @param {string} chosen
+ * @param {(id: string) => string} linkTo
  */
-export function valueBox(field, choices, value, enter, attributes) {
-  const isRefused = store.refusal?.field === field;
-  const shown = showing(field, value);
-  const common = {
-    ...attributes,
-    key: field,
-    value: shown,
-    "aria-invalid": (isRefused || attributes["aria-invalid"]) && "true",
-    onchange: (/** @type {Event} */ event) => enter(fieldOf(event).value),
-  };
-  if (choices?.includes(shown) || (choices && shown === "")) {
-    const all = choices.includes(shown) ? choices : [shown, ...choices];
-    return h("select", common, all.map((choice) => h("option", { value: choice }, choice || "—")));
-  }
-  const onkeyup = (/** @type {KeyboardEvent} */ event) => {
-    if (event.key !== "Escape") return;
-    unentered.delete(fieldOf(event));
-    change(store, { refusal: null });
-  };
-  return h("input", { ...common, onkeyup, autocomplete: "off", spellcheck: "false" });
+export function chips(label, pages, chosen, linkTo) {
+  return h("nav.chips", { "aria-label": label },
+    pages.map(({ id, label }) => h("a", { href: linkTo(id), "aria-current": id === chosen && "page" }, label)));
 }
 
 /**
- * A box for a number, with buttons and arrow keys that step a whole one.
- * @param {string} field
- * @param {string} value
- * @param {(value: string) => unknown} enter
- * @param {Record<string, unknown>} attributes
+ * Buttons that drop down from one.
+ * @param {string} label
+ * @param {Child[]} items
  */
-export function stepper(field, value, enter, attributes) {
-  const isWhole = (/** @type {string} */ text) => /^([-+]?\d+)?$/.test(text);
-  const step = (/** @type {string} */ from, /** @type {bigint} */ by) => isWhole(from) && enter(String(BigInt(from) + by));
-  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
-    const by = { ArrowUp: 1n, ArrowDown: -1n }[event.key];
-    if (!by) return;
-    event.preventDefault();
-    unentered.delete(fieldOf(event));
-    step(fieldOf(event).value, by);
+export function menu(label, ...items) {
+  const close = (/** @type {Event} */ event) => fieldOf(event).closest("details")?.removeAttribute("open");
+  const onfocusout = (/** @type {FocusEvent} */ event) => {
+    const next = /** @type {Node | null} */ (event.relatedTarget);
+    if (next && !fieldOf(event).closest("details")?.contains(next)) close(event);
   };
-  const shown = showing(field, value);
-  const side = (/** @type {string} */ sign, /** @type {string} */ word, /** @type {bigint} */ by) =>
-    button("", sign, () => step(showing(field, value), by), {
-      tabindex: -1, disabled: !isWhole(shown), "aria-label": `${word} ${attributes["aria-label"]}`,
-    });
-  return h("span.stepper", { class: shown.startsWith("=") && "formula" },
-    side("−", "Lower", -1n), valueBox(field, null, value, enter, { ...attributes, onkeydown }), side("+", "Raise", 1n));
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && close(event);
+  return h("details.menu", { name: "menu", onfocusout, onkeydown }, h("summary.button", {}, label), h("div", { onclick: close }, items));
 }

@@ -1,58 +1,111 @@
 //! One creature's stat block, and the explanation of anything in it.
 
-use super::{Answer, Workbench, problems};
-use crate::analysis::explain::{Basis, Explanation, Reason, Traced};
-use crate::diagnostic::{Code, Problem, Problems};
-use crate::eval::{ROOT, Section, Tracer};
+use super::problems::{self, Problem};
+use super::{Answer, Standing, Workbench, owned};
+use crate::analysis::explain::{self, Basis, Explanation, Traced};
+use crate::diagnostic::{self, Code, Problems};
+use crate::eval::{self, ROOT, Tracer};
 use crate::project::Address;
 use crate::syntax::rules::SectionStyle;
 use crate::value::Figure;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-/// What to explain: a problem by its message, a fact by its place in the stat block, or else the title line.
-#[derive(Deserialize)]
+/// What to explain: a problem by its message, a fact by its section, or else the title line.
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct Question {
     file: String,
     name: String,
     problem: Option<String>,
     section: Option<String>,
-    #[serde(default)]
-    fact: usize,
+    /// Its place among the section's facts, or among the problems with that message.
+    nth: Option<usize>,
 }
 
-pub fn sheet(workbench: &Workbench, address: Address) -> Answer {
+#[derive(Serialize, TS)]
+pub struct Sheet {
+    creature: Address,
+    place: String,
+    parents: Vec<String>,
+    title: Option<String>,
+    #[serde(flatten)]
+    standing: Standing,
+    sections: Vec<Section>,
+    notes: Vec<String>,
+    problems: Vec<Problem>,
+}
+
+#[derive(Serialize, TS)]
+struct Section {
+    title: String,
+    style: &'static str,
+    facts: Vec<Fact>,
+}
+
+#[derive(Serialize, TS)]
+struct Fact {
+    label: Option<String>,
+    value: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct Reason {
+    name: String,
+    value: String,
+    numeric: bool,
+    /// Whether it only puts other values into words.
+    wording: bool,
+    basis: &'static str,
+    ancestor: Option<String>,
+    place: String,
+    doc: String,
+    working: Option<Working>,
+    from: Vec<ReasonLink>,
+}
+
+#[derive(Serialize, TS)]
+struct Working {
+    written: String,
+    filled: String,
+}
+
+#[derive(Serialize, TS)]
+struct ReasonLink {
+    reason: usize,
+    folded: bool,
+}
+
+pub fn sheet(workbench: &Workbench, address: Address) -> Answer<Sheet> {
     let project = workbench.shown();
     let (bestiary, member) = project.creature(&address)?;
     let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
     let block = block.unwrap_or_default();
     let part_notes = block.part_notes.iter().map(|(part, notes)| format!("{part}: {notes}"));
-    Ok(json!({
-        "creature": address,
-        "place": sheet.place.to_string(),
-        "parents": bestiary.declared(member).parents().map(|parent| parent.value()).collect::<Vec<_>>(),
-        "title": block.title,
-        "verdict": sheet.verdict.word(),
-        "warnings": sheet.tally.warnings,
-        "sections": block.sections.iter().map(section).collect::<Vec<_>>(),
-        "notes": sheet.creature.notes.into_iter().chain(part_notes).collect::<Vec<_>>(),
-        "problems": problems(&sheet.problems),
-    }))
+    Ok(Sheet {
+        creature: address,
+        place: sheet.place.to_string(),
+        parents: owned(bestiary.declared(member).parents().map(|parent| parent.value())),
+        title: block.title.clone(),
+        standing: (sheet.verdict, sheet.tally).into(),
+        sections: block.sections.iter().map(section).collect(),
+        notes: sheet.creature.notes.into_iter().chain(part_notes).collect(),
+        problems: problems::each(&sheet.problems),
+    })
 }
 
-pub fn explanation(workbench: &Workbench, question: Question) -> Answer {
+pub fn explanation(workbench: &Workbench, question: Question) -> Answer<Vec<Reason>> {
     let project = workbench.shown();
     let (bestiary, member) = project.creature(&Address { file: question.file, name: question.name })?;
     let creature = bestiary.creature(member).map_err(Problems)?;
-    let mut evaluator = Traced::run(&creature);
+    let (mut evaluator, nth) = (Traced::run(&creature), question.nth.unwrap_or(0));
     let explanation = match question.problem {
         Some(message) => {
             let violations: Vec<_> = evaluator.violations().collect();
-            let violation = violations
-                .iter()
-                .find(|violation| evaluator.word(violation).message == message)
-                .ok_or_else(gone)?;
-            Explanation::of_violation(&mut evaluator, violation)
+            let mut alike: Vec<_> = violations.iter().map(|it| (evaluator.word(it), it)).collect();
+            alike.retain(|(problem, _)| problem.message == message);
+            alike.sort_by(|(a, _), (b, _)| a.order().cmp(&b.order()));
+            Explanation::of_violation(&mut evaluator, alike.get(nth).ok_or_else(gone)?.1)
         }
         None if question.section.is_none() => {
             let step = evaluator.tracer.position();
@@ -62,28 +115,29 @@ pub fn explanation(workbench: &Workbench, question: Question) -> Answer {
         None => {
             let sections = evaluator.stat_block(ROOT).sections;
             let section = sections.iter().find(|section| Some(&section.title) == question.section.as_ref());
-            let fact = section.and_then(|section| section.facts.get(question.fact)).ok_or_else(gone)?;
+            let fact = section.and_then(|section| section.facts.get(nth)).ok_or_else(gone)?;
             Explanation::of_step(&evaluator, fact.step)
         }
     };
-    Ok(explanation.reasons.iter().map(reason).collect())
+    Ok(explanation.reasons.into_iter().map(reason).collect())
 }
 
-fn gone() -> Problem {
+fn gone() -> diagnostic::Problem {
     Code::Missing.says("the stat block no longer has this")
 }
 
-fn section(section: &Section) -> Value {
+fn section(section: &eval::Section) -> Section {
     let style = match section.style {
         SectionStyle::Run => "run",
         SectionStyle::List => "list",
         SectionStyle::Grid => "grid",
     };
-    let facts = section.facts.iter().map(|fact| json!({"label": fact.label, "value": fact.value}));
-    json!({"title": section.title, "style": style, "facts": facts.collect::<Vec<_>>()})
+    let facts =
+        section.facts.iter().map(|fact| Fact { label: fact.label.clone(), value: fact.value.clone() });
+    Section { title: section.title.clone(), style, facts: facts.collect() }
 }
 
-fn reason(reason: &Reason) -> Value {
+fn reason(reason: explain::Reason) -> Reason {
     let basis = match &reason.basis {
         Basis::Rule => "rule",
         Basis::Condition => "condition",
@@ -95,19 +149,23 @@ fn reason(reason: &Reason) -> Value {
         Basis::Problem(_) => "check",
     };
     let absent = if reason.has_failed { "cannot be worked out" } else { "does not apply" };
-    json!({
-        "name": reason.part.as_ref().map_or_else(|| reason.name.clone(), |part| format!("{} of {part}", reason.name)),
-        "value": match (&reason.basis, &reason.value) {
+    Reason {
+        name: reason.part.map_or_else(|| reason.name.clone(), |part| format!("{} of {part}", reason.name)),
+        value: match (&reason.basis, &reason.value) {
             (Basis::Problem(_), _) => String::new(),
             (_, value) => value.as_ref().map_or(absent.to_owned(), ToString::to_string),
         },
-        "numeric": reason.value.as_ref().is_some_and(Figure::is_numeric),
-        "wording": matches!(reason.value, Some(Figure::Text(_))) && reason.working.is_some(),
-        "basis": basis,
-        "ancestor": if let Basis::Script(ancestor) = &reason.basis { ancestor.as_deref() } else { None },
-        "place": reason.place.to_string(),
-        "doc": reason.doc,
-        "working": reason.working.as_ref().map(|it| json!({"written": it.written, "filled": it.filled})),
-        "from": reason.from.iter().map(|link| json!({"reason": link.reason, "folded": link.is_folded})).collect::<Vec<_>>(),
-    })
+        numeric: reason.value.as_ref().is_some_and(Figure::is_numeric),
+        wording: matches!(reason.value, Some(Figure::Text(_))) && reason.working.is_some(),
+        basis,
+        ancestor: if let Basis::Script(ancestor) = reason.basis { ancestor } else { None },
+        place: reason.place.to_string(),
+        doc: reason.doc,
+        working: reason.working.map(|it| Working { written: it.written, filled: it.filled }),
+        from: reason
+            .from
+            .iter()
+            .map(|link| ReasonLink { reason: link.reason, folded: link.is_folded })
+            .collect(),
+    }
 }

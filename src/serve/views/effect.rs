@@ -1,53 +1,118 @@
 //! What the edits to the rules do to the creatures.
 
-use super::{Answer, Workbench, page};
+use super::{Answer, Paged, Verdict, Workbench};
 use crate::analysis::diff::{
-    Comparison, CreatureChange, Diff, MovedStat, RuleChangeId, Side, StatChange, Transition,
+    self, Comparison, CreatureChange, Diff, RuleChangeId, Side, StatChange, Transition,
 };
-use crate::eval::Verdict;
+use crate::eval;
 use crate::project::Address;
 use crate::rulebook::{CREATURE, Game};
 use crate::source::title_case;
 use crate::value::{Figure, Real};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// The most pairs of an old and a new value that the chart draws.
 const SHIFTS_DRAWN: usize = 12;
 
-#[derive(Deserialize)]
-pub struct Query {
+#[derive(Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct EffectQuery {
+    /// The game whose labels the stats go by. The creatures of every game are counted.
     game: String,
     /// The label of the stat to chart.
-    #[serde(default)]
-    stat: String,
-    #[serde(default)]
-    page: usize,
+    stat: Option<String>,
+    page: Option<usize>,
 }
 
-pub fn effect(workbench: &Workbench, query: Query) -> Answer {
+#[derive(Serialize, TS)]
+pub struct Effect {
+    compared: usize,
+    broken: usize,
+    unreadable: usize,
+    mended: usize,
+    stats: Vec<MovedStat>,
+    chart: Option<Chart>,
+    creatures: Paged<Affected>,
+}
+
+#[derive(Serialize, TS)]
+struct MovedStat {
+    label: String,
+    count: usize,
+    causes: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct Chart {
+    label: String,
+    shifts: Vec<Shift>,
+    left_out: usize,
+}
+
+#[derive(Serialize, TS)]
+struct Shift {
+    old: String,
+    new: String,
+    from: f64,
+    to: f64,
+    count: usize,
+    first: String,
+}
+
+#[derive(Serialize, TS)]
+struct Affected {
+    creature: Address,
+    old: Verdict,
+    new: Verdict,
+    problems: Vec<Breach>,
+    moves: Vec<Move>,
+}
+
+#[derive(Serialize, TS)]
+struct Breach {
+    message: String,
+    severity: &'static str,
+    gone: bool,
+    causes: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+struct Move {
+    label: String,
+    old: Option<String>,
+    new: Option<String>,
+    causes: Vec<String>,
+}
+
+pub fn effect(workbench: &Workbench, query: EffectQuery) -> Answer<Effect> {
     let projects = workbench.projects();
-    let (id, game) = projects.new.game(&query.game)?;
+    let game = projects.new.game(&query.game)?.1;
     let (old, new) = (projects.old.whole_bestiary(), projects.new.whole_bestiary());
-    let mut diff = Comparison::new(&old, &new).of_members(&projects.new.members_of(&new, id));
+    let mut diff = Comparison::new(&old, &new).of_members(&Vec::from_iter(0..new.len()));
     diff.sort_by_verdict();
 
-    let (stats, label_of) = (diff.moved_stats(), |stat: &MovedStat| label(game, stat.part, stat.key));
-    let draw = |stat: &MovedStat| chart(&label_of(stat), stat.transitions());
-    let chart = match stats.iter().find(|stat| label_of(stat) == query.stat) {
+    let (stats, label_of) = (diff.moved_stats(), |stat: &diff::MovedStat| label(game, stat.part, stat.key));
+    let draw = |stat: &diff::MovedStat| chart(label_of(stat), stat.transitions());
+    let chart = match stats.iter().find(|stat| Some(label_of(stat)) == query.stat) {
         Some(chosen) => draw(chosen),
         None => stats.iter().find_map(draw),
     };
-    let stat = |stat: &MovedStat| json!({"label": label_of(stat), "count": stat.creatures(), "causes": names(&diff, &stat.causes)});
-    Ok(json!({
-        "compared": diff.compared,
-        "broken": diff.became(Verdict::Illegal).count(),
-        "unreadable": diff.became(Verdict::Unreadable).count(),
-        "mended": diff.became(Verdict::Legal).count(),
-        "stats": stats.iter().map(stat).collect::<Vec<_>>(),
-        "chart": chart,
-        "creatures": page(&diff.changed, query.page, |change| creature(&diff, game, change)),
-    }))
+    let stat = |stat| MovedStat {
+        label: label_of(stat),
+        count: stat.creatures(),
+        causes: names(&diff, &stat.causes),
+    };
+    Ok(Effect {
+        compared: diff.compared,
+        broken: diff.became(eval::Verdict::Illegal).count(),
+        unreadable: diff.became(eval::Verdict::Unreadable).count(),
+        mended: diff.became(eval::Verdict::Legal).count(),
+        stats: stats.iter().map(stat).collect(),
+        chart,
+        creatures: Paged::of(&diff.changed, query.page, |change| creature(&diff, game, change)),
+    })
 }
 
 /// `owner` is a part's name or kind.
@@ -58,46 +123,47 @@ fn label(game: &Game, owner: Option<&str>, key: &str) -> String {
     }
 }
 
-fn names<'d>(diff: &'d Diff, causes: impl IntoIterator<Item = &'d RuleChangeId>) -> Vec<&'d str> {
-    causes.into_iter().map(|&cause| &*diff.rules[cause].name).collect()
+fn names<'d>(diff: &'d Diff, causes: impl IntoIterator<Item = &'d RuleChangeId>) -> Vec<String> {
+    causes.into_iter().map(|&cause| diff.rules[cause].name.clone()).collect()
 }
 
-fn creature(diff: &Diff, game: &Game, change: &CreatureChange) -> Value {
+fn creature(diff: &Diff, game: &Game, change: &CreatureChange) -> Affected {
     let moved = |(part, stat): (Option<&str>, &StatChange)| {
-        let text = |side: Side| stat.figure[side].as_ref().map(Figure::to_string);
-        json!({
-            "label": label(game, part, stat.key),
-            "old": text(Side::Old), "new": text(Side::New), "causes": names(diff, &stat.causes),
-        })
+        let [old, new] = Side::BOTH.map(|side| stat.figure[side].as_ref().map(Figure::to_string));
+        Move { label: label(game, part, stat.key), old, new, causes: names(diff, &stat.causes) }
     };
-    let moves: Vec<Value> = change.stats().into_iter().map(moved).collect();
-    let problems = change.problems.iter().map(|it| {
-        json!({
-            "message": it.problem.message, "severity": it.problem.severity.word(),
-            "gone": it.only == Side::Old, "causes": names(diff, &it.causes),
-        })
+    let problems = change.problems.iter().map(|it| Breach {
+        message: it.problem.message.clone(),
+        severity: it.problem.severity.word(),
+        gone: it.only == Side::Old,
+        causes: names(diff, &it.causes),
     });
-    json!({
-        "creature": Address { file: change.place.file().to_owned(), name: change.creature.name.clone() },
-        "old": change.verdict.old.word(), "new": change.verdict.new.word(),
-        "problems": problems.collect::<Vec<_>>(), "moves": moves,
-    })
+    Affected {
+        creature: Address { file: change.place.file().to_owned(), name: change.creature.name.clone() },
+        old: change.verdict.old.into(),
+        new: change.verdict.new.into(),
+        problems: problems.collect(),
+        moves: change.stats().into_iter().map(moved).collect(),
+    }
 }
 
 /// The first transitions, in the order of their old figures.
-fn chart(label: &str, mut transitions: Vec<Transition>) -> Option<Value> {
+fn chart(label: String, mut transitions: Vec<Transition>) -> Option<Chart> {
     let left_out = transitions.len().saturating_sub(SHIFTS_DRAWN);
     transitions.truncate(SHIFTS_DRAWN);
     transitions.sort_by_cached_key(Transition::order);
     let shift = |Transition { figure, first, creatures }: &Transition| {
-        let (sizes, text) = (figure.sizes()?.map(|size| Real::from(size).to_f64()), |side: Side| {
-            figure[side].as_ref().map(Figure::to_string)
-        });
-        Some(json!({
-            "old": text(Side::Old), "new": text(Side::New), "from": sizes.old, "to": sizes.new,
-            "count": creatures, "first": first.creature.name,
-        }))
+        let sizes = figure.sizes()?.map(|size| Real::from(size).to_f64());
+        let (old, new) = (figure.old.as_ref()?.to_string(), figure.new.as_ref()?.to_string());
+        Some(Shift {
+            old,
+            new,
+            from: sizes.old,
+            to: sizes.new,
+            count: *creatures,
+            first: first.creature.name.clone(),
+        })
     };
-    let shifts: Vec<Value> = transitions.iter().filter_map(shift).collect();
-    (!shifts.is_empty()).then(|| json!({"label": label, "shifts": shifts, "leftOut": left_out}))
+    let shifts: Vec<Shift> = transitions.iter().filter_map(shift).collect();
+    (!shifts.is_empty()).then_some(Chart { label, shifts, left_out })
 }

@@ -39,13 +39,18 @@ pub fn add(block: Entry, entry: &str) -> Splice {
     }
 }
 
-/// Removes an entry with its comma, and its line if nothing else is on that.
+/// Removes an entry with its comma, and its line if nothing else is on that. Comments inside it stay.
 pub fn remove(entry: Entry) -> Splice {
     let (text, span) = (entry.source().text(), entry.span().range());
     let line = line_around(text, span.start).start..line_around(text, span.end).end;
     let (before, after) = (&text[line.start..span.start], &text[span.end..line.end]);
     let rest = after.trim_start();
     let next = rest.strip_prefix(',').unwrap_or(rest).trim_start();
+    let comments = comments_above(entry);
+    if !comments.is_empty() {
+        let lines = if next.is_empty() { comments.trim_end() } else { &comments };
+        return Splice::new(span.start..line.end - next.len(), lines);
+    }
     let range = if before.trim().is_empty() && next.is_empty() {
         let line_end = if text[line.end..].starts_with("\r\n") { 2 } else { 1 };
         line.start..text.len().min(line.end + line_end)
@@ -55,6 +60,31 @@ pub fn remove(entry: Entry) -> Splice {
         span.start..line.end - next.len()
     };
     Splice::new(range, "")
+}
+
+/// Puts other text in an entry's place, under the comments that were inside it.
+pub fn replace(entry: Entry, text: &str) -> Splice {
+    Splice::new(entry.span().range(), comments_above(entry) + text)
+}
+
+/// The comments inside an entry, as lines to stand before whatever takes its place.
+fn comments_above(entry: Entry) -> String {
+    fn gather<'s>(entry: Entry<'s>, comments: &mut Vec<&'s str>) {
+        let in_gap = |from: u32, to: u32| {
+            let lines = entry.source().text()[from as usize..to as usize].split(LINE_ENDS);
+            lines.filter_map(|line| Some(line[line.find('#')?..].trim_end()))
+        };
+        let mut from = entry.head().end;
+        for inner in entry.entries() {
+            comments.extend(in_gap(from, inner.span().start));
+            gather(inner, comments);
+            from = inner.span().end;
+        }
+        comments.extend(in_gap(from, entry.span().end));
+    }
+    let (mut comments, indent) = (Vec::new(), indent_at(entry.source().text(), entry.span().range().start));
+    gather(entry, &mut comments);
+    comments.iter().map(|comment| format!("{comment}\n{indent}")).collect()
 }
 
 /// An entry's text with a change inside it.

@@ -1,5 +1,6 @@
 //! Edits a game's tables and rulings in its own folder, so that house rules never touch their game.
 
+use crate::creature::first_value;
 use crate::diagnostic::{Code, Problem, quote};
 use crate::files::{Files, relative, shown};
 use crate::limits;
@@ -56,6 +57,11 @@ pub(super) fn find_cell(tables: &Tables, path: &str) -> Result<CellId, Problem> 
     found.ok_or_else(|| Code::UnknownName.says(format!("there is no cell called {}", quote(path))))
 }
 
+pub(super) fn find_row(tables: &Tables, path: &str) -> Result<RowId, Problem> {
+    let found = tables.rows.indices().find(|&row| tables.row_path(row) == path);
+    found.ok_or_else(|| Code::UnknownName.says(format!("there is no row called {}", quote(path))))
+}
+
 impl OwnFiles<'_> {
     pub fn set_cell(&self, path: &str, value: &str) -> Result<(PathBuf, String), Problem> {
         let tables = &self.game.tables;
@@ -65,30 +71,51 @@ impl OwnFiles<'_> {
         Ok((file, yaml::set(&source, &keys[1..], &typed(tables.locate(cell).1.ty, value))?))
     }
 
-    /// Adds a row beside the one at `model`, which lends it the cells that have no default.
-    pub fn add_row(&self, model: &str, name: &str) -> Result<(PathBuf, String), Problem> {
+    /// Adds a row to a table, or to the one inside the cell at that path. The cells that have no default are
+    /// taken from the row above or, failing that, from any row of that shape.
+    pub(super) fn add_row(&self, table: &str, name: &str) -> Result<(PathBuf, String), Problem> {
         let tables = &self.game.tables;
-        let model = tables.rows.indices().find(|&row| tables.row_path(row) == model);
-        let model = model.ok_or_else(|| Code::UnknownName.says("the row to copy is no longer there"))?;
-        let list = tables.rows[model].within.and_then(|cell| tables.cells[cell].as_list());
-        let list = list.or(tables.tables[tables.rows[model].table].list);
-        if list.is_some_and(|list| tables.lists[list].find(name).is_some()) {
+        let (table, list, mut row) = match tables.names.get(table) {
+            Some(id) => (id, tables.tables[id].list, vec![vec![tables.tables[id].name.clone()]]),
+            None => {
+                let cell = find_cell(tables, table)?;
+                let inner = tables.inner_table(tables.locate(cell).1);
+                let unknown = || Code::UnknownName.says(format!("{} is not a table", quote(table)));
+                (inner.ok_or_else(unknown)?, tables.cells[cell].as_list(), cell_keys(tables, cell))
+            }
+        };
+        let list = list.map(|list| &tables.lists[list]);
+        if list.is_some_and(|list| list.find(name).is_some()) {
             return Err(Code::Duplicate.says(format!("there is a row called {} already", quote(name))));
         }
-        let mut row = row_keys(tables, model);
-        let depth = row.len();
-        row[depth - 1] = vec![name.to_owned()];
+        let above = list.and_then(|list| list.rows.last().copied());
+        let model = above.or_else(|| tables.rows.position(|row| row.table == table));
+        row.push(vec![name.to_owned()]);
         let (file, source) = self.read(&row[0][0])?;
         let mut text = yaml::add_key(&source, &row[1..])?;
-        for cell in tables.cells_of(model).iter().filter(|&cell| tables.locate(cell).1.default.is_none()) {
-            let keys = [&row[1..], &cell_keys(tables, cell)[depth..]].concat();
-            text = yaml::set(
-                &Source::new(source.name(), text),
-                &keys,
-                &typed(tables.locate(cell).1.ty, &cell_text(tables, cell)),
-            )?;
+        let columns = tables.tables[table].columns.iter();
+        for column in columns.filter(|it| it.default.is_none() && tables.inner_table(it).is_none()) {
+            let keys = column.keys.map_or(vec![None], |keys| tables.rows_of(keys).iter().map(Some).collect());
+            for (at, key) in keys.into_iter().enumerate() {
+                let lent =
+                    model.map(|model| cell_text(tables, tables.rows[model].first_cell + column.offset + at));
+                let value = lent.as_deref().unwrap_or_else(|| first_value(self.game, column.ty));
+                let mut path = [&row[1..], &[vec![column.name.clone()]]].concat();
+                path.extend(key.map(|&key| spellings(tables, key)));
+                text = yaml::set(&Source::new(source.name(), text), &path, &typed(column.ty, value))?;
+            }
         }
         Ok((file, text))
+    }
+
+    /// A row of `parent`, the game that these house rules extend, stays in its own file.
+    pub(super) fn remove_row(&self, path: &str, parent: Option<&Game>) -> Result<(PathBuf, String), Problem> {
+        let keys = row_keys(&self.game.tables, find_row(&self.game.tables, path)?);
+        let (file, source) = self.read(&keys[0][0])?;
+        if parent.is_some_and(|parent| find_row(&parent.tables, path).is_ok()) {
+            return Ok((file, yaml::set(&source, &keys[1..], &NewValue::One("remove"))?));
+        }
+        Ok((file, yaml::remove(&source, &keys[1..])?))
     }
 
     pub fn set_ruling(&self, name: &str, answer: &str) -> Result<(PathBuf, String), Problem> {

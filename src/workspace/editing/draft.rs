@@ -1,20 +1,18 @@
-//! Edits that are not saved yet, and saving them.
+//! The texts that are not saved yet, and saving them.
 
-use super::{Boundary, Edit};
-use crate::diagnostic::{Code, Problem, Problems};
+use crate::diagnostic::{Code, Problem};
 use crate::files::{Files, Overlay, absolute, file_name, relative, shown, write};
 use crate::limits;
-use crate::project::{Project, is_script};
+use crate::project::is_script;
 use crate::rulebook::Folder;
 use crate::source::Source;
+use crate::workspace::Boundary;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub struct Draft {
-    /// In the order made.
-    pub edits: Vec<Edit>,
     files: BTreeMap<PathBuf, EditedFile>,
 }
 
@@ -22,7 +20,8 @@ pub struct Draft {
 pub struct EditedFile {
     /// The text that the edits were made to. A new file has none.
     pub old: Option<Arc<Source>>,
-    pub new: Arc<Source>,
+    /// A snapshot that moves away has none.
+    pub new: Option<Arc<Source>>,
 }
 
 impl Draft {
@@ -54,54 +53,53 @@ impl Draft {
     }
 
     fn texts(&self) -> impl Iterator<Item = (&Path, Arc<Source>)> {
-        self.changes().map(|(path, file)| (path, Arc::clone(&file.new)))
+        self.changes().filter_map(|(path, file)| Some((path, file.new.clone()?)))
     }
 
-    pub(super) fn set(&mut self, saved: &Project, path: &Path, text: String) {
+    /// Gives the path by which the draft knows the file.
+    pub(super) fn set(&mut self, saved: &dyn Files, path: &Path, text: Option<String>) -> PathBuf {
         let path = relative(&absolute(path));
-        let old = self.files.remove(&path).map_or_else(|| saved.text_at(&path).cloned(), |file| file.old);
-        if old.as_ref().is_none_or(|old| old.text() != text) {
-            let new = Source::new(shown(&path), text);
-            self.files.insert(path, EditedFile { old, new });
+        let known = self.files.remove(&path);
+        let old = known.map_or_else(|| saved.read(&path, limits::SCRIPT_BYTES).ok(), |file| file.old);
+        if old.as_ref().map(|old| old.text()) != text.as_deref() {
+            let new = text.map(|text| Source::new(shown(&path), text));
+            self.files.insert(path.clone(), EditedFile { old, new });
         }
+        path
     }
 
-    pub(super) fn conflicts(&self, disk: &Boundary) -> Vec<Problem> {
-        self.changes().filter_map(|(path, file)| file.needs_writing(disk, path).err()).collect()
-    }
-
-    /// Writes no file unless every one is still as it was.
-    pub(super) fn write(&self, disk: &Boundary) -> Result<(), Problems> {
-        let mut unwritten = Vec::new();
-        for (path, file) in self.changes() {
+    /// Writes no file unless every one is still as it was. If the disk fails, `written` says how far it got.
+    pub(super) fn write(&self, disk: &Boundary, written: &mut Vec<PathBuf>) -> Result<(), Problem> {
+        let mut changes: Vec<_> = self.changes().collect();
+        for (path, file) in &changes {
             write::check_writable(path).map_err(|problem| problem.help("nothing was saved"))?;
-            unwritten.extend(file.needs_writing(disk, path)?.then_some((path, file)));
+            file.check_unchanged(disk, path)?;
         }
-        // New house rules must be there before a script uses them.
-        unwritten.sort_by_key(|(_, file)| file.old.is_some());
-        for (path, file) in unwritten {
-            match file.old {
-                Some(_) => write::rewrite(path, file.new.text())?,
-                None => write::create(path, file.new.text().as_bytes())?,
+        // New house rules must be there before a script uses them, and a file that moves is never nowhere.
+        changes.sort_by_key(|(_, file)| (file.new.is_none(), file.old.is_some()));
+        for (path, file) in changes {
+            match (&file.old, &file.new) {
+                (_, None) => write::remove(path)?,
+                (Some(_), Some(new)) => write::rewrite(path, new.text())?,
+                (None, Some(new)) => write::create(path, new.text().as_bytes())?,
             }
+            written.push(path.to_owned());
         }
         Ok(())
     }
 }
 
 impl EditedFile {
-    /// The disk may have the new text already, from a save that failed at a later file.
-    fn needs_writing(&self, disk: &Boundary, path: &Path) -> Result<bool, Problem> {
+    fn check_unchanged(&self, disk: &Boundary, path: &Path) -> Result<(), Problem> {
         disk.admit(path)?;
         let happened = match (disk.read(path, limits::SCRIPT_BYTES), &self.old) {
-            (Ok(now), _) if now.text() == self.new.text() => return Ok(false),
-            (Ok(now), Some(old)) if now.text() == old.text() => return Ok(true),
-            (Err(_), None) if disk.kind(path).is_none() => return Ok(true),
+            (Ok(now), Some(old)) if now.text() == old.text() => return Ok(()),
+            (Err(_), None) if disk.kind(path).is_none() => return Ok(()),
             (Err(_), Some(_)) if disk.kind(path).is_none() => "was removed from the disk",
             _ => "has changed on disk",
         };
         let message =
-            format!("{} {happened} since you edited it here, so it cannot be saved over", shown(path));
-        Err(Code::File.says(message).help("apply your edits to the files as they are now, or discard them"))
+            format!("{} {happened} in a way that breaks the project, so nothing was saved", shown(path));
+        Err(Code::File.says(message).help("mend it, and your edits are made to it as it then is"))
     }
 }

@@ -1,193 +1,184 @@
 //! Edits that are held as a what-if over a workspace until they are saved.
 //!
 //! A what-if is the very text that saving writes, read from memory, so the two cannot differ.
+//! The edits are made again whenever the disk changes, so they never hide what was written there.
 
 mod cells;
+mod creatures;
 mod draft;
 mod edit;
+mod failures;
+mod formulas;
+mod history;
+mod house_rules;
+mod saved;
+mod what_if;
 
 pub use cells::{OwnFiles, answer_text, cell_text, row_keys, spellings, typed};
-pub use draft::Draft;
 pub use edit::Edit;
+pub use formulas::Formula;
+pub use what_if::{Conflict, Obstacle, WhatIf};
 
 use super::{Boundary, Roots, Workspace};
-use crate::diagnostic::{Code, Problem, Problems};
-use crate::eval::Verdict;
-use crate::files::Overlay;
-use crate::limits;
+use crate::diagnostic::{Code, Problems};
 use crate::project::{Project, RuleOptions};
-use crate::source::Source;
-use rustc_hash::FxHashSet;
-use std::path::{Path, PathBuf};
+use edit::Context;
+use history::History;
+use saved::Saved;
+use std::path::PathBuf;
 use std::sync::Arc;
+use what_if::{Step, Steps};
 
 pub struct EditSession {
     workspace: Workspace,
-    pub boundary: Arc<Boundary>,
-    /// The project on disk, with each file that has broken as it last was.
-    pub saved: Arc<Project>,
-    /// What has broken on disk. While there is anything, `saved` is out of date.
-    pub breakage: Vec<Problem>,
-    pub draft: Draft,
-    /// `saved` with the draft laid over it.
-    pub shown: Arc<Project>,
+    pub context: Context,
+    pub saved: Saved,
+    /// `saved` with the edits made to it.
+    pub what_if: WhatIf,
+    pub history: History<Steps>,
+    /// How many edits have been made, which numbers the next one.
+    made: usize,
 }
 
 impl EditSession {
-    pub fn open(boundary: Arc<Boundary>, paths: Vec<PathBuf>, options: RuleOptions) -> Self {
+    /// `snapshots` is their folder, if that is not to be found from the scripts.
+    pub fn open(
+        boundary: Arc<Boundary>,
+        paths: Vec<PathBuf>,
+        options: RuleOptions,
+        snapshots: Option<PathBuf>,
+    ) -> Self {
         let workspace = Workspace::open(boundary.clone(), Roots::Paths(paths), options);
-        let (saved, shown) = (Arc::clone(workspace.project()), Arc::clone(workspace.project()));
-        Self { workspace, boundary, saved, breakage: Vec::new(), draft: Draft::default(), shown }
+        let (saved, context) = (Saved::of(workspace.project()), Context { boundary, snapshots });
+        let what_if = WhatIf::over(&saved.project);
+        Self { workspace, context, saved, what_if, history: History::default(), made: 0 }
+    }
+
+    /// The files as they are, broken or not.
+    pub fn on_disk(&self) -> Arc<Project> {
+        Arc::clone(self.workspace.project())
     }
 
     /// Catches up with the disk, and says whether anything had changed there.
     pub fn refresh(&mut self) -> bool {
         let has_changed = self.workspace.refresh();
         if has_changed {
-            self.follow_workspace(&Arc::clone(&self.saved));
+            self.saved = Saved::after(&self.saved.project, self.workspace.project());
+            self.replay(self.what_if.steps.clone());
         }
         has_changed
     }
 
-    /// Adds an edit to the draft. One that would leave the rules or its creature unreadable changes nothing.
-    pub fn edit(&mut self, edit: Edit) -> Result<(), Problems> {
-        // To type the saved value again is to take the edit back, not to write it into house rules.
-        if edit.is_true_of(&self.saved) && self.conflicts().is_empty() {
-            return self
-                .replay(self.draft.edits.iter().filter(|old| !old.has_target_of(&edit)).cloned().collect());
+    /// Stops holding back the files that have broken the project, so that they can be mended here.
+    pub fn show_broken(&mut self) {
+        self.saved = Saved::of(self.workspace.project());
+        self.replay(self.what_if.steps.clone());
+    }
+
+    /// Makes all of the edits, as one step of the history, or none. `seen` is what the designer
+    /// took an edit's subject to hold, if that may not be what it holds by now.
+    pub fn edit(&mut self, edits: Vec<Edit>, seen: Option<&str>) -> Result<(), Problems> {
+        let mut next = self.what_if.clone();
+        for edit in edits {
+            if let Some(without) = self.taken_back(&next, &edit) {
+                next = without;
+            } else if !edit.is_true_of(&next.project) {
+                self.made += 1;
+                let found = seen.map(str::to_owned).or_else(|| edit.reading(&next.project));
+                next.add(Arc::new(Step { id: self.made, edit, found }), &self.context)?;
+            }
         }
-        (self.draft, self.shown) = self.with(self.draft.clone(), &self.shown, edit)?;
+        self.advance(next.tidied());
         Ok(())
     }
 
-    pub fn undo(&mut self) -> Result<(), Problems> {
-        self.replay(self.draft.edits.split_last().map_or(Vec::new(), |(_, earlier)| earlier.to_vec()))
+    pub fn undo(&mut self) {
+        if let Some(steps) = self.history.undo(&self.what_if.steps) {
+            self.replay(steps);
+        }
     }
 
-    /// Makes the same edits again, to the files as they now are.
-    pub fn rebase(&mut self) -> Result<(), Problems> {
-        self.refresh();
-        self.replay(self.draft.edits.clone())?;
-        if self.conflicts().is_empty() {
-            return Ok(());
+    pub fn redo(&mut self) {
+        if let Some(steps) = self.history.redo(&self.what_if.steps) {
+            self.replay(steps);
         }
-        let problem = Code::File.says("a file on disk cannot be read, so the edits cannot be made to it");
-        Err(problem.help("mend it, and try again").into())
     }
 
     pub fn discard(&mut self) {
-        (self.draft, self.shown) = (Draft::default(), Arc::clone(&self.saved));
+        self.advance(WhatIf::over(&self.saved.project));
     }
 
-    /// The scripts as they are shown, under rules without the edits to their tables and rulings.
+    /// Settles a conflict for the disk: drops the edit, and any other of the same value.
+    pub fn drop_edit(&mut self, id: usize) {
+        let mut steps = self.what_if.steps.clone();
+        if let Some(dropped) = steps.iter().find(|step| step.id == id).cloned() {
+            steps.retain(|step| step.id != id && !step.edit.has_target_of(&dropped.edit));
+            self.advance(self.made_again(steps));
+        }
+    }
+
+    /// Settles a conflict for the edit, as long as the disk holds `theirs`.
+    pub fn keep_edit(&mut self, id: usize, theirs: &str) {
+        let mut steps = self.what_if.steps.clone();
+        if let Some(step) = steps.iter_mut().find(|step| step.id == id) {
+            Arc::make_mut(step).found = Some(theirs.to_owned());
+            self.advance(self.made_again(steps));
+        }
+    }
+
+    /// The scripts as they are shown, under rules without the edits to them.
     pub fn before_tuning(&self) -> Project {
-        let files = self.draft.new_games_over(&self.saved.files);
-        self.saved.with_scripts(files, self.shown.paths.clone(), Arc::clone(&self.shown.scripts))
-    }
-
-    /// The edited files that have changed on disk since.
-    pub fn conflicts(&self) -> Vec<Problem> {
-        self.draft.conflicts(&self.boundary)
+        let (saved, shown) = (&self.saved.project, &self.what_if.project);
+        let files = self.what_if.draft.new_games_over(&saved.files);
+        saved.with_scripts(files, shown.paths.clone(), Arc::clone(&shown.scripts))
     }
 
     pub fn save(&mut self) -> Result<(), Problems> {
-        self.draft.write(&self.boundary)?;
-        self.draft = Draft::default();
-        self.workspace.refresh();
-        self.follow_workspace(&Arc::clone(&self.shown));
-        Ok(())
-    }
-
-    /// Whatever was wrong with `known` already is no reason to keep an old text.
-    fn follow_workspace(&mut self, known: &Project) {
-        let (fresh, known_failures) = (Arc::clone(self.workspace.project()), failures(known));
-        let has_good_view = known.games.iter().next().is_some();
-        self.breakage = if has_good_view { new_among(failures(&fresh), &known_failures) } else { Vec::new() };
-        if self.breakage.is_empty() {
-            self.saved = fresh;
-        } else {
-            let mended = self.without_breakage(&fresh);
-            if new_among(failures(&mended), &known_failures).is_empty() {
-                self.saved = Arc::new(mended);
-            }
+        // An edit may read files that the project does not follow, such as snapshots.
+        if !self.refresh() {
+            self.replay(self.what_if.steps.clone());
         }
-        self.shown = self.project_with(&self.draft, &self.shown);
-    }
-
-    /// A project in which the files that the breakage points at are as they were, or else empty.
-    fn without_breakage(&self, fresh: &Project) -> Project {
-        let labels = self.breakage.iter().flat_map(|problem| &problem.labels);
-        let names: FxHashSet<&str> = labels.map(|label| label.place.file()).collect();
-        let last_good =
-            names.into_iter().filter(|name| fresh.files.kind(Path::new(name)).is_some()).map(|name| {
-                let text = self.saved.text_at(Path::new(name)).cloned();
-                (Path::new(name), text.unwrap_or_else(|| Source::new(name, "")))
-            });
-        self.saved.reopen(Overlay::over(&fresh.files, last_good), fresh.paths.clone())
-    }
-
-    fn replay(&mut self, edits: Vec<Edit>) -> Result<(), Problems> {
-        let start = (Draft::default(), Arc::clone(&self.saved));
-        (self.draft, self.shown) =
-            edits.into_iter().try_fold(start, |(draft, before), edit| self.with(draft, &before, edit))?;
-        Ok(())
-    }
-
-    fn with(
-        &self,
-        mut draft: Draft,
-        before: &Project,
-        edit: Edit,
-    ) -> Result<(Draft, Arc<Project>), Problems> {
-        for (path, text) in edit.texts(before, &self.boundary)? {
-            self.boundary.admit(&path)?;
-            draft.set(&self.saved, &path, text);
+        if !self.what_if.conflicts.is_empty() {
+            let problem = Code::File.says("an edit conflicts with a change on disk, so nothing was saved");
+            return Err(problem.help("settle each conflict, and save again").into());
         }
-        let after = self.project_with(&draft, before);
-        let mut refusals = new_among(failures_of_files(&after), &failures_of_files(before));
-        if let Some(address) = edit.creature() {
-            let (bestiary, member) = after.creature(address)?;
-            refusals.extend(bestiary.creature(member).err().unwrap_or_default());
+        let mut written = Vec::new();
+        let outcome = self.what_if.draft.write(&self.context.boundary, &mut written);
+        if outcome.is_ok() || !written.is_empty() {
+            let unsaved = if outcome.is_ok() { Vec::new() } else { self.what_if.steps_beyond(&written) };
+            self.workspace.refresh();
+            // What the edits themselves break is no reason to hold a file back.
+            self.saved = Saved::after(&self.what_if.project, self.workspace.project());
+            self.history = History::default();
+            self.replay(unsaved);
         }
-        if !refusals.is_empty() {
-            return Err(Problems(refusals));
-        }
-        draft.edits.push(edit);
-        Ok((if draft.is_empty() { Draft::default() } else { draft }, after))
+        Ok(outcome?)
     }
 
-    /// `saved` with a draft laid over it. What `like` has already is not parsed or compiled again.
-    fn project_with(&self, draft: &Draft, like: &Project) -> Arc<Project> {
-        if draft.is_empty() {
-            return Arc::clone(&self.saved);
+    /// To type the saved value again is to take its edits back, not to write it into house rules.
+    fn taken_back(&self, what_if: &WhatIf, edit: &Edit) -> Option<WhatIf> {
+        let mut steps = what_if.steps.clone();
+        steps.retain(|step| !step.edit.has_target_of(edit));
+        if steps.len() == what_if.steps.len() || !edit.is_true_of(&self.saved.project) {
+            return None;
         }
-        let (files, paths) = (draft.over(&self.saved.files), self.saved.paths.clone());
-        Arc::new(if draft.has_scripts() {
-            like.reopen(files, paths.into_iter().chain(draft.new_scripts()).collect())
-        } else {
-            like.with_scripts(files, paths, Arc::clone(&self.saved.scripts))
-        })
+        let without = self.made_again(steps);
+        let is_the_same = edit.is_true_of(&without.project);
+        (is_the_same && without.conflicts.len() <= what_if.conflicts.len()).then_some(without)
     }
-}
 
-/// What cannot be read, apart from single creatures.
-fn failures_of_files(project: &Project) -> Vec<Problem> {
-    project.whole_bestiary().problems.into_iter().filter(Problem::is_fatal).collect()
-}
-
-/// All that cannot be read or worked out.
-fn failures(project: &Project) -> Vec<Problem> {
-    let (bestiary, verdicts) = (project.whole_bestiary(), project.verdicts());
-    let unreadable = (0..verdicts.len()).filter(|&member| verdicts[member].0 == Verdict::Unreadable);
-    let own = unreadable.take(limits::PROBLEMS_KEPT).flat_map(|member| bestiary.sheet(member).problems);
-    bestiary.problems.iter().cloned().chain(own).filter(Problem::is_fatal).collect()
-}
-
-/// The problems that are not among the known ones, wherever in their files those stood.
-fn new_among(problems: Vec<Problem>, known: &[Problem]) -> Vec<Problem> {
-    fn identity(problem: &Problem) -> (Option<&str>, &str) {
-        (problem.place().map(|place| place.file()), &problem.message)
+    fn advance(&mut self, next: WhatIf) {
+        let earlier = std::mem::replace(&mut self.what_if, next).steps;
+        if !earlier.iter().map(Arc::as_ptr).eq(self.what_if.steps.iter().map(Arc::as_ptr)) {
+            self.history.push(earlier);
+        }
     }
-    let known: FxHashSet<_> = known.iter().map(identity).collect();
-    problems.into_iter().filter(|problem| !known.contains(&identity(problem))).collect()
+
+    fn replay(&mut self, steps: Steps) {
+        self.what_if = self.made_again(steps);
+    }
+
+    fn made_again(&self, steps: Steps) -> WhatIf {
+        WhatIf::replayed(&self.saved.project, steps, &self.context)
+    }
 }
