@@ -33,6 +33,7 @@ pub const TABLE_CELLS: usize = 5_000_000;
 /// Inputs, lets and stats, counted once for each row that they are made for.
 pub const GAME_VALUES: usize = 1_000_000;
 pub const DEFINITION_CHAIN: usize = 5_000;
+pub const LAYOUTS: usize = 64;
 pub const OVERLAYS: usize = 64;
 pub const ANCESTORS: usize = 256;
 /// Those that one creature names, however indirectly.
@@ -41,6 +42,13 @@ pub const NAMED_CREATURES: usize = 10_000;
 pub const EVALUATION_STEPS: usize = 5_000_000;
 /// The pairs of creatures in one `versus --all`.
 pub const MATCHUPS: usize = 4_000_000;
+/// A template, or a file that it takes in.
+pub const TEMPLATE_BYTES: usize = 64 * MEBIBYTE;
+pub const TEMPLATE_STEPS: usize = 20_000_000;
+/// For each creature, on top of those.
+pub const TEMPLATE_STEPS_EACH: usize = 20_000;
+/// What a template makes.
+pub const DOCUMENT_BYTES: usize = 1024 * MEBIBYTE;
 /// One request to the workbench.
 pub const REQUEST_BYTES: usize = 64 * 1024;
 /// How far back the workbench can undo.

@@ -81,6 +81,10 @@ const COMMANDS: &[Case] = &[
     on_powers("export --output out.xlsx --overwrite"),
     case("export --tables large --output out.xlsx --overwrite", LARGE_GAME, ROWS).share(10),
     case("import tables.xlsx --game large --tables", TABLES, ROWS).share(10),
+    on_powers("show --format html --layout players --where rank=3 --sort name"),
+    case("render booklet.html.jinja", TEMPLATED, "Monster Guide").share(10),
+    case("render cards.html.jinja", TEMPLATED, "Monster Guide").share(10),
+    case("render page.wiki.jinja", TEMPLATED, "Monster Guide").share(10),
     case("fmt --check", POWERS, "formatted"),
     case("fmt --check", ONE_LINE, "not formatted").status(1),
 ];

@@ -189,6 +189,17 @@ pub const WORKBOOK: Input = Input {
     },
 };
 
+/// Creatures with powers, and the example templates.
+pub const TEMPLATED: Input = Input {
+    name: "templated",
+    write: |folder, size| {
+        write(folder, SCRIPT, with_powers(size));
+        for example in ["booklet", "cards", "wiki"] {
+            Job::statwright(folder, &["render", "--example", example]).output();
+        }
+    },
+};
+
 /// A large game, and the workbook of its tables.
 pub const TABLES: Input = Input {
     name: "tables",

@@ -4,8 +4,10 @@ use crate::creature::Choices;
 use crate::diagnostic::Problem;
 use crate::files::Disk;
 use crate::project::{Project, RuleOptions};
+use crate::report::publish::Edition;
 use crate::rulebook::Tweak;
 use crate::syntax::Key;
+use crate::syntax::rules::MAIN_LAYOUT;
 use clap::{Args, ValueEnum};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -44,6 +46,26 @@ pub struct Picks {
     pub inputs: Vec<String>,
 }
 
+/// What a document of stat blocks holds, and how it shows them.
+#[derive(Args)]
+pub struct Contents {
+    /// Keep the creatures for which this holds
+    #[arg(long = "where", value_name = "FORMULA", allow_hyphen_values = true)]
+    pub filters: Vec<String>,
+    /// Sort by these, least first; a `-` before one puts its most first
+    #[arg(long, value_name = "FORMULAS", allow_hyphen_values = true)]
+    pub sort: Vec<String>,
+    /// Use this one of the game's layouts, such as players
+    #[arg(long, value_name = "NAME", default_value = MAIN_LAYOUT)]
+    layout: String,
+    /// The document's title
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Keep problems out of published stat blocks; standard error still has them
+    #[arg(long)]
+    hide_problems: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum TextOrJson {
     Text,
@@ -56,7 +78,23 @@ impl Sources {
     }
 }
 
+impl Contents {
+    pub fn edition(&self, rules: &Rules, picks: &Picks) -> Edition {
+        let changes = [rules.changes(), picks.inputs.clone()].concat();
+        Edition {
+            layout: self.layout.clone(),
+            title: self.title.clone(),
+            with_problems: !self.hide_problems,
+            changes,
+        }
+    }
+}
+
 impl Rules {
+    pub fn changes(&self) -> Vec<String> {
+        [&self.cells[..], &self.rulings].concat()
+    }
+
     pub fn options(&self) -> Result<RuleOptions, Problem> {
         let tweaks = self
             .cells

@@ -6,7 +6,7 @@ use super::{Console, Outcome, Status};
 use crate::analysis::prices::Prices;
 use crate::files::Disk;
 use crate::project::Games;
-use crate::report::book;
+use crate::report::book::{self, Readers};
 use clap::{Args, ValueEnum};
 use std::path::Path;
 
@@ -21,6 +21,9 @@ pub struct Book {
     /// The form of the output
     #[arg(long, value_enum, default_value = "markdown")]
     format: Format,
+    /// Leave out the formulas and the script's keys, for those who only play
+    #[arg(long)]
+    for_players: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -40,7 +43,8 @@ impl Book {
         let game = Games::load_one(&Disk, &self.game, Path::new(""), &self.rules.options()?)?;
         let prices: Result<Vec<_>, _> =
             game.price_lists.iter().map(|list| Prices::work_out(&game, list)).collect();
-        let book = book::compile(&game, &prices?);
+        let readers = if self.for_players { Readers::Players } else { Readers::Designers };
+        let book = book::compile(&game, &prices?, readers, &self.rules.changes());
         console.print(&match self.format {
             Format::Markdown => book.markdown(),
             Format::Html => book.html(),

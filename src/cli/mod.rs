@@ -18,6 +18,7 @@ mod lsp;
 mod odds;
 mod output;
 mod publish;
+mod render;
 mod review;
 mod searching;
 mod serve;
@@ -56,6 +57,7 @@ enum Command {
     Fix(fix::FixCommand),
     Import(import::Import),
     Export(export::Export),
+    Render(render::Render),
     Book(book::Book),
     Test(test::Test),
     Review(review::Review),
@@ -83,6 +85,7 @@ pub fn run() -> ExitCode {
         Command::Fix(fix) => fix.run(&mut console),
         Command::Import(import) => import.run(&mut console),
         Command::Export(export) => export.run(&mut console),
+        Command::Render(render) => render.run(&mut console),
         Command::Book(book) => book.run(&mut console),
         Command::Test(test) => test.run(&mut console),
         Command::Review(review) => review.run(&mut console),

@@ -27,9 +27,7 @@ impl Output {
     /// Sends what a command prints to the file, if one is named. A command that stops early leaves it as it was.
     pub fn save(&self, console: &mut Console, command: impl FnOnce(&mut Console) -> Outcome) -> Outcome {
         let Some(path) = self.file() else { return command(console) };
-        if let Some(kind) = [path, &real(path)].into_iter().find_map(kind_of_source) {
-            self.keep_existing(kind)?;
-        }
+        self.keep_source(path)?;
         console.document = Some(Replacement::start(path)?);
         let palette = std::mem::replace(&mut console.palette, Palette::PLAIN);
         let outcome = command(console);
@@ -42,12 +40,21 @@ impl Output {
 
     /// Refuses to replace the file unasked, if it exists. `kind` says what it is.
     pub fn keep_existing(&self, kind: &str) -> Result<(), Problem> {
-        match self.file() {
-            Some(path) if !self.overwrite && Disk.kind(path).is_some() => Err(Code::File
-                .says(format!("{} is {kind}, so it was not replaced", shown(path)))
-                .help("choose another name, or add `--overwrite`")),
-            _ => Ok(()),
+        self.file().map_or(Ok(()), |path| self.keep(path, kind))
+    }
+
+    /// Refuses to replace a file unasked, if no command could make it again.
+    pub fn keep_source(&self, path: &Path) -> Result<(), Problem> {
+        [path, &real(path)].into_iter().find_map(kind_of_source).map_or(Ok(()), |kind| self.keep(path, kind))
+    }
+
+    fn keep(&self, path: &Path, kind: &str) -> Result<(), Problem> {
+        if self.overwrite || Disk.kind(path).is_none() {
+            return Ok(());
         }
+        Err(Code::File
+            .says(format!("{} is {kind}, so it was not replaced", shown(path)))
+            .help("choose another name, or add `--overwrite`"))
     }
 
     /// `-` is standard output, as in other programs.
@@ -60,6 +67,8 @@ impl Output {
 fn kind_of_source(path: &Path) -> Option<&'static str> {
     if is_script(path) {
         Some("a script")
+    } else if path.extension().is_some_and(|ending| ending == "jinja") {
+        Some("a template")
     } else if Folder::holds(&file_name(path)) {
         Some("a rules file or a table")
     } else {

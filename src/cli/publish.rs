@@ -4,11 +4,10 @@ use super::sheets::opening_summary;
 use super::{Console, Failure};
 use crate::creature::Bestiary;
 use crate::diagnostic::Severity;
-use crate::eval::{ROOT, Sheet};
+use crate::eval::Sheet;
 use crate::project::Project;
 use crate::report::Summary;
-use crate::report::publish::{Card, Medium, Publication};
-use crate::rulebook::Game;
+use crate::report::publish::{Card, Edition, Medium, Publication};
 
 /// Standard output holds only the document. Problems, with their places, go to standard error.
 pub fn print(
@@ -16,21 +15,16 @@ pub fn print(
     project: &Project,
     bestiary: &Bestiary,
     medium: Medium,
-    with_problems: bool,
+    edition: &Edition,
 ) -> Result<Summary, Failure> {
     let mut summary = opening_summary(bestiary);
     console.complain(&bestiary.problems, None);
-    let is_used = |game: &&Game| {
-        (0..bestiary.len()).any(|member| bestiary.game(member).is_some_and(|used| std::ptr::eq(used, *game)))
-    };
-    let mut publication = Publication::new(medium, project.games.iter().filter(is_used).collect());
+    let mut publication = Publication::new(medium, edition, bestiary.games_in_use().collect());
     console
         .print(&publication.opening((0..bestiary.len()).map(|member| bestiary.declared(member).name())))?;
     let draw = |member| {
-        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
-        let drawn = Card::new(member, &sheet, block.unwrap_or_default(), with_problems).draw(medium);
-        let Sheet { creature, verdict, tally, problems, .. } = sheet;
-        (drawn, creature.name, verdict, tally, problems)
+        let (card, Sheet { creature, verdict, tally, problems, .. }) = Card::of(bestiary, member, edition);
+        (card.draw(medium), creature.name, verdict, tally, problems)
     };
     console.in_order(
         bestiary.len(),

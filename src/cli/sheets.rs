@@ -2,7 +2,7 @@
 
 use super::{Console, Failure};
 use crate::creature::Bestiary;
-use crate::eval::Tally;
+use crate::eval::{ROOT, Tally};
 use crate::project::Project;
 use crate::report::{Summary, json};
 
@@ -26,10 +26,14 @@ pub fn print_json(
     let write = |batch: std::ops::Range<usize>| {
         let (mut out, mut summary) = (String::new(), Summary::default());
         for member in batch {
-            let sheet = bestiary.sheet(member);
+            let (sheet, inputs) =
+                bestiary.sheet_with(member, |evaluator| with_stats.then(|| evaluator.inputs(ROOT)));
+            let inputs = inputs.flatten();
+            let detail = bestiary.game(member).zip(inputs.as_ref());
+            let detail = detail.map(|(game, inputs)| json::Detail { game, inputs, has_nulls: false });
             summary.count(sheet.verdict, sheet.tally);
             out.push_str(if member == 0 { "\n" } else { ",\n" });
-            json::write(&mut out, &json::Creature { sheet: &sheet, with_stats });
+            json::write(&mut out, &json::Creature { sheet: &sheet, with_stats, detail });
         }
         (out, summary)
     };

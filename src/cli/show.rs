@@ -1,22 +1,23 @@
 //! `statwright show`
 
-use super::arguments::{Picks, Sources};
+use super::arguments::{Contents, Picks, Sources};
 use super::output::Output;
 use super::sheets::{opening_summary, print_json};
 use super::watch::Watch;
 use super::{Console, Failure, Outcome, Status, publish};
+use crate::analysis::query::narrow;
 use crate::creature::{Bestiary, Choices};
 use crate::diagnostic::{Problem, Severity};
 use crate::eval::ROOT;
 use crate::project::Project;
-use crate::report::publish::Medium;
-use crate::report::{Summary, text};
+use crate::report::publish::{Edition, Medium};
+use crate::report::{Ink, Summary, text};
 use clap::{Args, ValueEnum};
 
 /// Print stat blocks, each with its problems
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  statwright show beasts.creature --creature \"Cave Bear\" --with size=Huge\n  statwright show --format html --output bestiary.html"
+    after_help = "Examples:\n  statwright show beasts.creature --creature \"Cave Bear\" --with size=Huge\n  statwright show --format html --layout players --sort name --output bestiary.html"
 )]
 pub struct Show {
     #[command(flatten)]
@@ -26,9 +27,8 @@ pub struct Show {
     /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Keep problems out of published stat blocks; standard error still has them
-    #[arg(long)]
-    hide_problems: bool,
+    #[command(flatten)]
+    contents: Contents,
     /// End with status 1 if there is a warning
     #[arg(long)]
     deny_warnings: bool,
@@ -61,25 +61,39 @@ impl Show {
     }
 
     fn print(&self, console: &mut Console, project: &Project, choices: &Choices) -> Outcome {
-        let bestiary = project.bestiary(choices);
-        let mut publish = |medium| publish::print(console, project, &bestiary, medium, !self.hide_problems);
+        let (mut bestiary, edition) =
+            (project.bestiary(choices), self.contents.edition(&self.sources.rules, &self.picks));
+        narrow(&mut bestiary, &self.contents.filters, &self.contents.sort)?;
+        edition.check(bestiary.games_in_use())?;
+        let mut publish = |medium| publish::print(console, project, &bestiary, medium, &edition);
         let summary = match self.format {
             Format::Markdown => publish(Medium::Markdown)?,
             Format::Html => publish(Medium::Html)?,
             Format::Homebrewery => publish(Medium::Homebrewery)?,
             Format::Obsidian => publish(Medium::Obsidian)?,
-            Format::Text => print_text(console, project, &bestiary)?,
+            Format::Text => print_text(console, project, &bestiary, &edition)?,
             Format::Json => print_json(console, project, &bestiary, true)?,
         };
         Ok(Status::of(&summary, Status::Done, self.deny_warnings))
     }
 }
 
-fn print_text(console: &mut Console, project: &Project, bestiary: &Bestiary) -> Result<Summary, Failure> {
+fn print_text(
+    console: &mut Console,
+    project: &Project,
+    bestiary: &Bestiary,
+    edition: &Edition,
+) -> Result<Summary, Failure> {
     let (mut summary, palette) = (opening_summary(bestiary), console.palette);
     console.complain(&bestiary.problems, None);
+    if let Some(title) = &edition.title {
+        let mut heading = String::new();
+        palette.write(&mut heading, Ink::Strong, title);
+        console.print(&(heading + "\n\n"))?;
+    }
     let draw = |member| {
-        let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
+        let (sheet, block) =
+            bestiary.sheet_with(member, |evaluator| evaluator.named_stat_block(&edition.layout, ROOT));
         let mut drawn = String::new();
         // With no rules to read it by, a creature has nothing of its own to show.
         if block.is_some() || !sheet.problems.is_empty() {

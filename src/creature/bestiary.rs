@@ -73,6 +73,11 @@ impl<'s> Bestiary<'s> {
         self.members.len()
     }
 
+    /// Keeps just these members, in this order.
+    pub fn arrange(&mut self, members: &[usize]) {
+        self.members = members.iter().map(|&member| self.members[member]).collect();
+    }
+
     pub fn declared(&self, member: usize) -> Declared<'s> {
         self.script_set.scripts[self.script_of(member)].declared(self.members[member].1 as usize)
     }
@@ -100,6 +105,12 @@ impl<'s> Bestiary<'s> {
     /// The games that could be loaded.
     pub fn games(&self) -> impl Iterator<Item = &'s Game> {
         self.games.iter().flatten().map(|(ancestry, _)| ancestry.game)
+    }
+
+    /// The games of its members.
+    pub fn games_in_use(&self) -> impl Iterator<Item = &'s Game> {
+        let uses = |member, game: &Game| self.game(member).is_some_and(|used| std::ptr::eq(used, game));
+        self.games().filter(move |game| (0..self.len()).any(|member| uses(member, game)))
     }
 
     /// Binds a creature. If its game could not be loaded, the reason is not repeated here.
@@ -161,7 +172,8 @@ impl<'s> Bestiary<'s> {
 
     /// The one creature of this name.
     pub fn only(&self, name: &str) -> Result<usize, Problem> {
-        let mut found = self.named(name).filter_map(|address| self.members.binary_search(&address).ok());
+        let mut found =
+            self.named(name).filter_map(|address| self.members.iter().position(|it| *it == address));
         match (found.next(), found.next()) {
             (Some(member), None) => Ok(member),
             (Some(first), Some(second)) => {

@@ -10,6 +10,7 @@ mod failure;
 mod findings;
 mod formula;
 mod inherited;
+mod inputs;
 mod instance;
 mod links;
 mod lists;
@@ -27,6 +28,7 @@ mod wording;
 
 pub use evaluator::Evaluator;
 pub use findings::{Tally, Verdict};
+pub use inputs::{InputValue, Inputs};
 pub use instance::{InstanceId, ROOT};
 pub use margins::{Limited, Margin};
 pub use matchup::{BoundMatchup, MatchupResult, Pairing};

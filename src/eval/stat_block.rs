@@ -1,7 +1,7 @@
 //! Fills in the game's layout. Every output format prints this one model.
 
 use super::{Evaluator, InstanceId, StepId, Tracer};
-use crate::rulebook::{CREATURE, Expr, Line, Op};
+use crate::rulebook::{CREATURE, Expr, Layout, Line, Op};
 use crate::syntax::rules::SectionStyle;
 
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,15 @@ pub struct Fact {
 
 impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     pub fn stat_block(&mut self, creature: InstanceId) -> StatBlock {
-        let layout = &self.game.layout;
+        self.stat_block_in(&self.game.layout, creature)
+    }
+
+    /// The same by a layout's name. The caller has made sure that the game has it.
+    pub fn named_stat_block(&mut self, layout: &str, creature: InstanceId) -> StatBlock {
+        self.game.layout_called(layout).map(|layout| self.stat_block_in(layout, creature)).unwrap_or_default()
+    }
+
+    fn stat_block_in(&mut self, layout: &'a Layout, creature: InstanceId) -> StatBlock {
         let fill = |evaluator: &mut Self| {
             let mut block = StatBlock {
                 title: layout.title.as_ref().and_then(|title| evaluator.shown(title)),

@@ -1,8 +1,9 @@
-//! Creatures and tables to and from other programs' files. Each function goes from data to bytes, or back.
+//! Creatures and tables to and from other programs' files, and into templates. Each function goes from data to bytes, or back.
 
 mod creatures;
 mod encoding;
 mod grid;
+pub mod render;
 mod row;
 pub mod tables;
 mod workbook;

@@ -1,9 +1,9 @@
 //! Results as JSON, for programs.
 
 use crate::diagnostic::Problem;
-use crate::eval::{Part, Sheet, Verdict};
+use crate::eval::{InputValue, Inputs, Part, Sheet, Verdict};
 use crate::limits;
-use crate::rulebook::Game;
+use crate::rulebook::{Game, InputKey};
 use crate::source::Place;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -44,10 +44,22 @@ pub fn write_opening<'g>(out: &mut String, games: impl Iterator<Item = &'g Game>
 
 pub const CLOSING: &str = "\n]}\n";
 
-/// A creature. `check` leaves out its stats and parts.
+/// A creature.
 pub struct Creature<'a> {
     pub sheet: &'a Sheet<'a>,
+    /// `check` leaves out its inputs, stats and parts.
     pub with_stats: bool,
+    /// A creature that cannot be read has none.
+    pub detail: Option<Detail<'a>>,
+}
+
+/// What goes with a creature or part beside its sheet.
+#[derive(Clone, Copy)]
+pub struct Detail<'a> {
+    pub game: &'a Game,
+    pub inputs: &'a Inputs,
+    /// Whether whatever has no value is there as null, so that it can be told from a misspelt key.
+    pub has_nulls: bool,
 }
 
 pub struct Problems<'a>(pub &'a [Problem]);
@@ -67,9 +79,11 @@ impl Serialize for Creature<'_> {
             map.serialize_entry("unreadable", &true)?;
         }
         if self.with_stats {
-            map.serialize_entry("stats", &Stats(creature))?;
-            map.serialize_entry("parts", &Kinds(creature))?;
-            creature.notes.as_ref().map(|notes| map.serialize_entry("notes", notes)).transpose()?;
+            let view = View { part: creature, detail: self.detail };
+            self.detail.map(|detail| map.serialize_entry("inputs", &detail)).transpose()?;
+            map.serialize_entry("stats", &Stats(view))?;
+            map.serialize_entry("parts", &Kinds(view))?;
+            view.add_notes(&mut map)?;
         }
         map.serialize_entry("problems", &Problems(problems))?;
         if tally.total() > problems.len() {
@@ -81,32 +95,121 @@ impl Serialize for Creature<'_> {
 
 impl Serialize for Flat<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        View { part: self.0, detail: None }.serialize(to)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct View<'a> {
+    part: &'a Part<'a>,
+    detail: Option<Detail<'a>>,
+}
+
+impl View<'_> {
+    fn has_nulls(&self) -> bool {
+        self.detail.is_some_and(|detail| detail.has_nulls)
+    }
+
+    fn add_stats<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+        let mut stats = self.part.stats.iter().peekable();
+        match self.detail {
+            Some(Detail { game, inputs, has_nulls: true }) => {
+                game.scopes[inputs.scope].stats.iter().try_for_each(|stat| {
+                    map.serialize_entry(
+                        &stat.key,
+                        &stats.next_if(|it| it.key == stat.key).map(|it| &it.figure),
+                    )
+                })
+            }
+            _ => stats.try_for_each(|stat| map.serialize_entry(stat.key, &stat.figure)),
+        }
+    }
+
+    fn add_notes<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+        if self.part.notes.is_some() || self.has_nulls() {
+            map.serialize_entry("notes", &self.part.notes)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Serialize for View<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut map = to.serialize_map(None)?;
-        map.serialize_entry("name", &self.0.name)?;
-        self.0.stats.iter().try_for_each(|stat| map.serialize_entry(stat.key, &stat.figure))?;
-        self.0.notes.as_ref().map(|notes| map.serialize_entry("notes", notes)).transpose()?;
-        if self.0.parts.iter().any(|kind| !kind.parts.is_empty()) {
-            map.serialize_entry("parts", &Kinds(self.0))?;
+        map.serialize_entry("name", &self.part.name)?;
+        // A stat of that name keeps its key.
+        if let Some(detail) = self.detail
+            && self.part.stats.iter().all(|stat| stat.key != "inputs")
+        {
+            map.serialize_entry("inputs", &detail)?;
+        }
+        self.add_stats(&mut map)?;
+        self.add_notes(&mut map)?;
+        if self.has_nulls() || self.part.parts.iter().any(|kind| !kind.parts.is_empty()) {
+            map.serialize_entry("parts", &Kinds(*self))?;
         }
         map.end()
     }
 }
 
-struct Stats<'a>(&'a Part<'a>);
-
-impl Serialize for Stats<'_> {
+/// The inputs.
+impl Serialize for Detail<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(self.0.stats.iter().map(|stat| (stat.key, &stat.figure)))
+        let (mut map, mut rest) = (to.serialize_map(None)?, &self.inputs.values[..]);
+        for InputKey { key, rows, slots } in self.game.input_keys(self.inputs.scope) {
+            let values;
+            (values, rest) = rest.split_at(slots.len());
+            match (rows, values) {
+                (Some(keys), _) => {
+                    map.serialize_entry(key, &Group { keys, values, has_nulls: self.has_nulls })?
+                }
+                (None, [InputValue::Absent]) if !self.has_nulls => {}
+                (None, _) => map.serialize_entry(key, &values[0])?,
+            }
+        }
+        map.end()
     }
 }
 
-struct Kinds<'a>(&'a Part<'a>);
+struct Group<'a> {
+    keys: &'a [String],
+    values: &'a [InputValue],
+    has_nulls: bool,
+}
+
+impl Serialize for Group<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let entries = self.keys.iter().zip(self.values);
+        to.collect_map(entries.filter(|(_, value)| self.has_nulls || !matches!(value, InputValue::Absent)))
+    }
+}
+
+struct Stats<'a>(View<'a>);
+
+impl Serialize for Stats<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut map = to.serialize_map(None)?;
+        self.0.add_stats(&mut map)?;
+        map.end()
+    }
+}
+
+struct Kinds<'a>(View<'a>);
 
 impl Serialize for Kinds<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map(
-            self.0.parts.iter().map(|kind| (kind.kind, kind.parts.iter().map(Flat).collect::<Vec<_>>())),
-        )
+        let mut details = self
+            .0
+            .detail
+            .iter()
+            .flat_map(|outer| outer.inputs.parts.iter().map(|inputs| Detail { inputs, ..*outer }));
+        to.collect_map(self.0.part.parts.iter().map(|kind| {
+            (
+                kind.kind,
+                kind.parts.iter().map(|part| View { part, detail: details.next() }).collect::<Vec<_>>(),
+            )
+        }))
     }
 }
 

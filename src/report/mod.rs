@@ -14,7 +14,7 @@ pub mod explain;
 pub mod fix;
 pub mod json;
 pub mod listing;
-mod markdown;
+pub mod markdown;
 pub mod odds;
 #[cfg(feature = "cli")]
 mod page;

@@ -2,15 +2,15 @@
 
 use super::declare::{fill_pattern, stat_key};
 use super::{
-    Builder, CREATURE, CheckId, Definition, DefinitionId, Expr, Layout, Loop, Named, Optimised, Reference,
-    Ruling, RulingId, Scope, ScopeId, SlotId, StatId, Tables,
+    Builder, CREATURE, CheckId, Definition, DefinitionId, Expr, IdRange, Layout, Loop, Named, Optimised,
+    Reference, Ruling, RulingId, Scope, ScopeId, SlotId, StatId, Tables,
 };
 use crate::diagnostic::Severity;
 use crate::source::{NameMap, Place, Source, same_name};
 use crate::syntax::script::Piece;
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A game's rules, checked and ready to evaluate creatures.
 #[derive(Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Game {
     /// The folders that it is made from, the published game first.
     pub(crate) lineage: Vec<String>,
     pub(crate) origin: String,
+    /// The files of the last of those folders.
+    pub(crate) own_files: Vec<Arc<Source>>,
     pub(crate) title: String,
     pub(crate) about: String,
     /// The attribution that its licence asks for.
@@ -37,6 +39,8 @@ pub struct Game {
     /// The script entries that every creature starts with, the published game's first.
     pub(crate) beginning: Vec<Piece>,
     pub(crate) layout: Layout,
+    /// The others, after their names.
+    pub(crate) named_layouts: Vec<(String, Layout)>,
     pub(crate) matchup: Option<Matchup>,
     pub(crate) price_lists: Vec<PriceList>,
     pub(crate) builder: Builder,
@@ -45,6 +49,17 @@ pub struct Game {
     /// Every name in its rules files and in the formulas of its cells.
     pub(crate) references: Vec<Reference>,
     pub(crate) optimised: Optimised,
+    /// For each scope's inputs, once JSON has asked.
+    pub(crate) input_keys: OnceLock<IndexVec<ScopeId, Vec<InputKey>>>,
+}
+
+/// How JSON spells an input.
+#[derive(Debug)]
+pub struct InputKey {
+    pub key: String,
+    /// Those of a group's rows.
+    pub rows: Option<Vec<String>>,
+    pub slots: IdRange<SlotId>,
 }
 
 /// An error or a warning of the game's own.
@@ -143,6 +158,21 @@ impl Game {
             queue.extend(self.scopes[inner].owners.iter().filter(|&&owner| seen.insert(owner)));
         }
         seen.contains(&outer)
+    }
+
+    /// By name, so that the order of the rules does not show.
+    pub(crate) fn input_keys(&self, scope: ScopeId) -> &[InputKey] {
+        let key = |&input: &DefinitionId| {
+            let input = &self.definitions[input];
+            let rows = input.keys.map(|table| self.tables.row_names(table).map(stat_key).collect());
+            InputKey { key: stat_key(&input.name), rows, slots: input.slots(&self.tables) }
+        };
+        let keys = |scope: &Scope| {
+            let mut keys: Vec<InputKey> = scope.inputs.iter().map(key).collect();
+            keys.sort_by(|a, b| a.key.cmp(&b.key));
+            keys
+        };
+        &self.input_keys.get_or_init(|| self.scopes.iter().map(keys).collect())[scope]
     }
 
     /// The input, let or stat that a slot belongs to.

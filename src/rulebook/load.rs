@@ -128,6 +128,7 @@ impl Loader {
         game.tables.notation = manifest.notation.unwrap_or(game.tables.notation);
         game.lineage.push(folder.name.clone());
         game.rules_files.extend(folder.with_ending(&["rules"]).map(|(_, file)| Arc::clone(file)));
+        game.own_files = folder.files.iter().map(|(_, text)| text.clone()).collect();
         game.title = manifest.title.unwrap_or_else(|| folder.name.clone());
         game.about = manifest.about.unwrap_or(std::mem::take(&mut game.about));
         // House rules still hold the published game's material, so its credit stays.

@@ -30,7 +30,7 @@ pub use declare::stat_key;
 pub use dependencies::Node;
 pub use expr::{Collection, Expr, Fold, Items, Loop, Op, Property};
 pub use folder::Folder;
-pub use game::{Check, Game, Highlight, HighlightTarget, Matchup, PriceList};
+pub use game::{Check, Game, Highlight, HighlightTarget, InputKey, Matchup, PriceList};
 pub(crate) use ids::define_ids;
 pub use ids::{
     CellId, CheckId, ColumnId, DefinitionId, FormulaId, IdRange, ListId, RowId, RulingId, ScopeId, SlotId,

@@ -133,6 +133,7 @@ fn designers_word(rule: Rule) -> Option<&'static str> {
         R::of => "`of`",
         R::showing => "`showing`",
         R::show => "`show`",
+        R::like => "`like`",
         R::title => "`title`",
         R::section_style => "`section`, `list`, `grid`",
         R::input_ => "`input`",

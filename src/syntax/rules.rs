@@ -7,7 +7,7 @@ use crate::source::{Place, Span};
 #[derive(Clone, Debug)]
 pub struct Declaration {
     pub change: Change,
-    /// Its name, code or title. A layout, matchup or `every creature` is named by those words.
+    /// Its name, code or title. A matchup, `every creature` or the main layout is named by those words.
     pub name: Name,
     pub category: Category,
     /// A removal has none.
@@ -65,6 +65,8 @@ pub enum Content {
         body: Vec<Declaration>,
     },
     Layout {
+        /// The layout that it starts as a copy of.
+        like: Option<Name>,
         title: Option<Formula>,
         sections: Vec<Section>,
     },
@@ -148,10 +150,15 @@ pub struct Check {
 
 #[derive(Clone, Debug)]
 pub struct Section {
+    /// `Add` joins a section of the same title, if there is one.
+    pub change: Change,
     pub style: SectionStyle,
-    pub title: String,
+    pub title: Name,
     pub lines: Vec<Line>,
 }
+
+/// What the layout that has no name is called.
+pub const MAIN_LAYOUT: &str = "main";
 
 /// How a section of a stat block sets out its facts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 use super::formula::Name;
 use super::formula_reader::{Read, Reader};
 use super::grammar::{Children, Rule, Tree, parse, starts_declaration, with_room};
+use super::rules::MAIN_LAYOUT;
 use super::rules::{
     Category, Change, Check, Content, Declaration, Definition, Field, FieldKind, Keys, Line, Section,
     SectionStyle, Shown,
@@ -10,6 +11,7 @@ use super::rules::{
 use super::words::unquote;
 use crate::diagnostic::{Problem, Severity};
 use crate::limits;
+use crate::source::same_name;
 use crate::source::{Source, Span};
 use std::sync::Arc;
 
@@ -86,8 +88,14 @@ impl Reader<'_> {
             let (name, line) = self.builder_line(children, change == Change::Remove)?;
             (name, line.map(Content::Builder))
         } else {
-            let is_named = !matches!(category, Category::Matchup | Category::Layout | Category::Beginning);
-            let name = self.word(&if is_named { children.required() } else { keyword.clone() });
+            let name = match category {
+                Category::Matchup | Category::Beginning => self.word(&keyword),
+                Category::Layout => match children.take(Rule::text).map(|it| self.word(&it)) {
+                    Some(name) if !same_name(&name.text, MAIN_LAYOUT) => name,
+                    _ => self.word(&keyword),
+                },
+                _ => self.word(&children.required()),
+            };
             let content = match category {
                 _ if change == Change::Remove => None,
                 Category::Grant => Some(grant(&name)),
@@ -136,9 +144,11 @@ impl Reader<'_> {
                 Content::Matchup { each: self.each(children.take(Rule::each))?, body: self.body(children)? }
             }
             Category::Layout => {
+                let like = children.after(Rule::like).map(|it| self.word(&it));
                 children.required();
                 let title = self.maybe(children.after(Rule::title))?;
                 Content::Layout {
+                    like,
                     title,
                     sections: children
                         .all(Rule::section)
@@ -215,13 +225,19 @@ impl Reader<'_> {
 
     fn section(&mut self, tree: Tree) -> Read<Section> {
         let mut children = Children::of(tree);
+        let change = match (children.skip_if(Rule::remove), children.skip_if(Rule::replace)) {
+            (true, _) => Change::Remove,
+            (_, true) => Change::Replace,
+            _ => Change::Add,
+        };
         let style = match &*children.required().as_str().to_ascii_lowercase() {
             "list" => SectionStyle::List,
             "grid" => SectionStyle::Grid,
             _ => SectionStyle::Run,
         };
-        let title = self.word(&children.required()).text;
+        let title = self.word(&children.required());
         Ok(Section {
+            change,
             style,
             title,
             lines: children.all(Rule::shown_line).map(|tree| self.line(tree)).collect::<Read<_>>()?,

@@ -1,6 +1,7 @@
 //! A parsed script: a tree of entries, stored flat so that it stays small.
 
 use super::words::unquote;
+use super::words::unquote_lines;
 use crate::diagnostic::Problem;
 use crate::source::{Place, Source, Span};
 use std::borrow::Cow;
@@ -187,7 +188,9 @@ impl<'s> Entry<'s> {
     /// The value without its quotes. A formula keeps its `=`.
     pub fn value(self) -> Cow<'s, str> {
         let written = self.source().slice(self.value_span());
-        if matches!(self.form(), Form::Quoted | Form::Label) {
+        if self.form() == Form::Quoted && written.contains(['\n', '\r']) {
+            Cow::Owned(unquote_lines(written))
+        } else if matches!(self.form(), Form::Quoted | Form::Label) {
             unquote(written)
         } else {
             Cow::Borrowed(written)

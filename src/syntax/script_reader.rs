@@ -135,6 +135,7 @@ impl Reader<'_> {
             Rule::bare | Rule::list => self.set_value(Form::Bare, self.trimmed(span)),
             Rule::formula => self.set_value(Form::Formula, self.trimmed(span)),
             Rule::text => self.set_value(Form::Quoted, span),
+            Rule::more_text => self.carry_on(span),
             Rule::stray => self.explain_stray(self.trimmed(span)),
             _ => {}
         }
@@ -235,6 +236,17 @@ impl Reader<'_> {
         }
     }
 
+    fn carry_on(&mut self, more: Span) {
+        let follows_text = |node: &Node| {
+            let gap = &self.text[node.end as usize..more.start as usize];
+            node.form == Form::Quoted && gap.contains(['\n', '\r']) && trim_blanks(gap).is_empty()
+        };
+        match self.last.map(|last| self.nodes[last]).filter(follows_text) {
+            Some(node) => self.set_value(Form::Quoted, node.value.to(more)),
+            None => self.explain_stray(more),
+        }
+    }
+
     fn open_block(&mut self, brace: Span) -> Result<(), Problem> {
         if self.open.len() >= limits::NESTING {
             return Err(Code::TooLarge
@@ -311,7 +323,7 @@ impl Reader<'_> {
         } else {
             Code::Syntax
                 .says("this quote is never closed")
-                .help("close it on the same line, and write a line break inside text as \\n")
+                .help("close it on the same line; to carry a text on, start the next line with a new quote")
         };
         self.report(problem.at(self.place(span)));
     }

@@ -1,5 +1,6 @@
 //! Quoted text, and lists that may hold it.
 
+use crate::source::trim_blanks;
 use std::borrow::Cow;
 
 /// What a quoted text says: its quotes are dropped and its escapes are read.
@@ -8,6 +9,23 @@ pub fn unquote(quoted: &str) -> Cow<'_, str> {
     inside.next();
     inside.next_back();
     unescape(inside.as_str())
+}
+
+/// Quoted texts on several lines, as one. A space joins them, and an empty line or `""` breaks the line.
+pub fn unquote_lines(lines: &str) -> String {
+    let mut text = String::new();
+    for line in lines.replace("\r\n", "\n").split(['\n', '\r']).map(|line| unquote(trim_blanks(line))) {
+        if line.is_empty() {
+            text.push('\n');
+        } else if !text.is_empty()
+            && !text.ends_with(char::is_whitespace)
+            && !line.starts_with(char::is_whitespace)
+        {
+            text.push(' ');
+        }
+        text.push_str(&line);
+    }
+    text
 }
 
 /// Reads `\n`, and a backslash before a quote, brace or backslash. Any other backslash is itself.

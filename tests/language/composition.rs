@@ -1,6 +1,6 @@
 //! What the big point-buy games need: relative values, and parts and creatures that hold or name others.
 
-use crate::support::{Run, Sandbox, codes, creature};
+use crate::support::{Run, Sandbox, assert_holds, codes, creature};
 use crate::{game, monsters, shown};
 use serde_json::json;
 
@@ -15,7 +15,7 @@ const KNACKS: &str = "part knack {\n input own: integer = 0\n input from: option
 fn a_part_may_read_the_same_stat_of_another() {
     let chain: String = (1..100).map(|n| format!("knack \"K{n}\" {{ from: K{} }}\n", n - 1)).collect();
     let sandbox = game(KNACKS, &[], &format!("creature \"It\" {{\n{chain}knack \"K0\" {{ own: 200 }} }}"));
-    assert_eq!(shown(&sandbox, "It")["parts"]["knack"][98], json!({"name": "K99", "level": 2}));
+    assert_holds(&json!({"name": "K99", "level": 2}), &shown(&sandbox, "It")["parts"]["knack"][98], "knack");
 
     let circle = game(KNACKS, &[], "creature \"It\" { knack \"A\" { from: B }, knack \"B\" { from: A } }");
     circle.run(&["check"]).ends_with(2).says("level of A → level of B → level of A").says("1 error");
@@ -39,7 +39,11 @@ fn a_value_that_reads_its_like_takes_any_type() {
     let rules = "part box in creature, box {\n stat path = \"{owner.path}/{name}\" otherwise name
  stat roll = d6 + (owner.roll otherwise 0)\n}";
     let it = shown(&game(rules, &[], "creature \"It\" { box \"A\" { box \"B\" } }"), "It");
-    assert_eq!(it["parts"]["box"][0]["parts"]["box"][0], json!({"name": "B", "path": "A/B", "roll": "2d6"}));
+    assert_holds(
+        &json!({"name": "B", "path": "A/B", "roll": "2d6"}),
+        &it["parts"]["box"][0]["parts"]["box"][0],
+        "box",
+    );
 }
 
 const VARIANTS: &str = r#"
@@ -143,9 +147,10 @@ creature \"Tame\" extends \"It\" { without power: Fireball }",
     let run =
         sandbox.run(&[&["show", "--format", "json"], &grant[..]].concat()).ends_with(0).says("no problems");
     // 7d10, and (3 + 1) / 2 more; rank x 3 dice.
-    assert_eq!(
-        creature(&run, "It")["parts"]["power"][0],
-        json!({"name": "Fireball", "slot": 3, "roll": "9d10", "effect_dice": 9})
+    assert_holds(
+        &json!({"name": "Fireball", "slot": 3, "roll": "9d10", "effect_dice": 9}),
+        &creature(&run, "It")["parts"]["power"][0],
+        "power",
     );
     assert_eq!(creature(&run, "Tame")["parts"]["power"].as_array().unwrap().len(), 1);
     sandbox.run(&[&["show"], &grant[..]].concat()).says("Radius 3 yards");

@@ -4,8 +4,11 @@ mod book;
 mod fifth_edition;
 mod formats;
 mod import;
+mod inputs;
 mod list;
 mod new_game;
+mod players;
+mod render;
 mod round_trip;
 #[path = "../support/mod.rs"]
 mod support;

@@ -143,6 +143,7 @@ fn rows_come_and_go_and_comments_stay() {
     let run = bring_back(&sandbox, &["g", "--write"], |sheets| {
         rows(sheets, "kinds")[3] = vec![text("Dart"), Data::Float(4.0)];
         rows(sheets, "kinds.steps")[1] = vec![text("Dart"), Data::Float(1.0), Data::Float(5.0)];
+        rows(sheets, "kinds").push(vec![text("Total"), Data::Float(6.125)]);
         rows(sheets, "tags")[2] = vec![text("New")];
     });
     run.ends_with(0);

@@ -94,7 +94,9 @@ fn write_tables(
 fn gather(path: &str, holder: &Json, facts: &mut Facts) {
     let path = format!("{path}{}/", holder["name"].as_str().unwrap());
     let stats = holder.get("stats").unwrap_or(holder).as_object().unwrap();
-    for (key, value) in stats.iter().filter(|(key, _)| !["name", "parts", "notes"].contains(&key.as_str())) {
+    for (key, value) in
+        stats.iter().filter(|(key, _)| !["name", "inputs", "parts", "notes"].contains(&key.as_str()))
+    {
         facts
             .entry(format!("{path}{key}"))
             .or_insert(Json::Array(Vec::new()))

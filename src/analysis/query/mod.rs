@@ -1,11 +1,13 @@
 //! Questions about a bestiary: which creatures, with which figures, in which order.
 
+mod choice;
 mod groups;
 mod measures;
 mod selection;
 mod subject;
 mod terms;
 
+pub use choice::{choose, narrow};
 pub use measures::{Measure, MeasureKind};
 pub use selection::{Aspect, Selection};
 pub use subject::title;
@@ -14,7 +16,7 @@ use crate::creature::Bestiary;
 use crate::diagnostic::Problem;
 use crate::eval::{Evaluator, NoTrace, Tally, Verdict};
 use crate::rulebook::Game;
-use crate::source::normal_name;
+use crate::source::sort_key;
 use crate::value::{Figure, Number};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -240,7 +242,7 @@ impl SortKey {
     fn of(position: Option<usize>, figure: Option<&Figure>) -> Self {
         match (position, figure) {
             (Some(position), _) => Self::Number((position as i64).into()),
-            (_, Some(Figure::Text(text))) => Self::Text(normal_name(text).into_owned()),
+            (_, Some(Figure::Text(text))) => Self::Text(sort_key(text)),
             (_, Some(Figure::Flag(flag))) => Self::Number(i64::from(*flag).into()),
             (_, figure) => figure.and_then(Figure::measure).map_or(Self::Absent, Self::Number),
         }

@@ -13,6 +13,7 @@ pub use cells::{exact_name, exact_text, formula_cell, is_words, list_cell, part_
 pub use columns::{Holds, Mapping, Targets};
 pub use draft::{check_result, spell_value, takes_numbers};
 pub use numbers::{Notation, date_problem, is_day_count};
+pub use sums::adds_up;
 
 use super::{Bestiary, Choices, Script, ScriptSet};
 use crate::diagnostic::{Code, Problem, Problems, quote};

@@ -2,7 +2,7 @@
 
 use super::BASELINE;
 use super::plan::{Field, Plan};
-use crate::creature::import::{Notation, check_result, date_problem, spell_value, takes_numbers};
+use crate::creature::import::{Notation, adds_up, check_result, date_problem, spell_value, takes_numbers};
 use crate::diagnostic::{Code, Problem, Problems, quote};
 use crate::exchange::Workbook;
 use crate::exchange::grid::Style;
@@ -102,7 +102,7 @@ impl<'a> Comparer<'a> {
             numbers.map(|(column, _)| rows.iter().filter_map(|row| at(row, *column)).collect()).collect();
         let notation = Notation::of(self.mark, b',', &numbers);
         let (mut seen, mut kept) = (FxHashMap::default(), FxHashSet::default());
-        for row in rows {
+        for (index, row) in rows.iter().enumerate() {
             if self.problems.len() >= limits::PROBLEMS_KEPT {
                 break;
             }
@@ -121,6 +121,10 @@ impl<'a> Comparer<'a> {
                     continue;
                 }
             };
+            if target.row.is_none() && adds_up(row, &rows[..index]) {
+                self.remarks.push(format!("{} is left out, as a sum of the rows above", target.path));
+                continue;
+            }
             let identity: Vec<String> = target.keys.iter().map(|key| row_key(&key[0]).into_owned()).collect();
             if let Some(first) = seen.insert(identity, own.clone()) {
                 let problem = Code::Duplicate.says(format!("{} is written twice", quote(own.text())));

@@ -1,27 +1,46 @@
 //! A game's reference. All of it comes from the compiled game, so it cannot drift from the rules.
 
 mod keys;
+mod players;
 mod tables;
 
 use super::document::{Document, Words, text};
+use super::publish::what_if;
 use crate::analysis::prices::Prices;
 use crate::rulebook::{CREATURE, Expr, Game};
 use crate::source::title_case;
 use crate::syntax::one_line;
 use std::cmp::Reverse;
 
-pub fn compile(game: &Game, prices: &[Prices]) -> Document {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Readers {
+    Designers,
+    /// They get no formula, and nothing about scripts.
+    Players,
+}
+
+/// `changes` are those that were made to the game for this run.
+pub fn compile(game: &Game, prices: &[Prices], readers: Readers, changes: &[String]) -> Document {
     let mut book = Document { title: game.title.clone(), about: game.about.clone(), items: Vec::new() };
+    book.say(&what_if(changes).unwrap_or_default());
     if let [.., parent, _] = &game.lineage[..] {
         book.say(&format!("These are house rules for {parent}. This reference has their changes in it."));
     }
-    keys::add_script_keys(&mut book, game);
-    keys::add_stats(&mut book, game);
-    tables::add_tables(&mut book, game);
+    if readers == Readers::Designers {
+        keys::add_script_keys(&mut book, game);
+        keys::add_stats(&mut book, game);
+    } else {
+        players::add_meanings(&mut book, game);
+    }
+    tables::add_tables(&mut book, game, readers);
     add_prices(&mut book, game, prices);
-    add_checks(&mut book, game);
-    add_builder(&mut book, game);
-    add_rulings(&mut book, game);
+    if readers == Readers::Designers {
+        add_checks(&mut book, game);
+        add_builder(&mut book, game);
+        add_rulings(&mut book, game);
+    } else {
+        players::add_rules(&mut book, game);
+    }
     if !game.credit.is_empty() {
         book.heading(2, "Credit");
         book.say(&game.credit);

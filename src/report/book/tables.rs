@@ -1,12 +1,12 @@
 //! The chapter that holds a game's tables.
 
-use super::written;
+use super::{Readers, written};
 use crate::report::document::{Document, Words, text};
 use crate::rulebook::{CellId, Column, Game, IdRange, RowId, TableId, Tables, Type};
 use crate::source::title_case;
 use crate::value::Tag;
 
-pub fn add_tables(book: &mut Document, game: &Game) {
+pub fn add_tables(book: &mut Document, game: &Game, readers: Readers) {
     let tables = &game.tables;
     let mut declared: Vec<TableId> = tables.declared().collect();
     declared.sort_by_key(|&table| &tables.tables[table].name);
@@ -16,12 +16,12 @@ pub fn add_tables(book: &mut Document, game: &Game) {
     for table in declared {
         book.heading(3, &title_case(&tables.tables[table].name));
         book.say(&tables.tables[table].doc);
-        add_rows(book, tables, table, tables.rows_of(table));
+        add_rows(book, tables, table, tables.rows_of(table), readers);
     }
 }
 
 /// A table, the meanings of its columns, and then each table inside its cells.
-fn add_rows(book: &mut Document, tables: &Tables, table: TableId, rows: &[RowId]) {
+fn add_rows(book: &mut Document, tables: &Tables, table: TableId, rows: &[RowId], readers: Readers) {
     let is_nested = |column: &&Column| tables.inner_table(column).is_some();
     let (nested, flat): (Vec<&Column>, Vec<&Column>) =
         tables.tables[table].columns.iter().partition(is_nested);
@@ -31,7 +31,8 @@ fn add_rows(book: &mut Document, tables: &Tables, table: TableId, rows: &[RowId]
         .map(title_case)
         .collect();
     let cells = rows.iter().map(|&row| &tables.rows[row]).map(|row| {
-        let cells = flat.iter().map(|column| column_words(tables, column, row.first_cell + column.offset));
+        let cells =
+            flat.iter().map(|column| column_words(tables, column, row.first_cell + column.offset, readers));
         [text(&row.name), text(row.aliases.join(", "))].into_iter().chain(cells).collect()
     });
     book.table(&header, cells.collect());
@@ -44,16 +45,20 @@ fn add_rows(book: &mut Document, tables: &Tables, table: TableId, rows: &[RowId]
         let list = tables.cells[row.first_cell + column.offset].as_list();
         if let (Type::Rows(inner), Some(list)) = (column.ty, list) {
             book.heading(4, &format!("{}: {}", row.name, column.name));
-            add_rows(book, tables, inner, &tables.lists[list].rows);
+            add_rows(book, tables, inner, &tables.lists[list].rows, readers);
         }
     }
 }
 
 /// A column with a cell for each row of another table shows the cells that are written.
-fn column_words(tables: &Tables, column: &Column, first: CellId) -> Words {
+fn column_words(tables: &Tables, column: &Column, first: CellId, readers: Readers) -> Words {
     let Some(keys) = column.keys else {
-        let words = cell_words(tables, first);
-        return if tables.cells[first].is(Tag::Formula) { Words::Code(words) } else { Words::Text(words) };
+        let words = cell_words(tables, first, readers);
+        return if tables.cells[first].is(Tag::Formula) && readers == Readers::Designers {
+            Words::Code(words)
+        } else {
+            Words::Text(words)
+        };
     };
     let written = tables
         .row_names(keys)
@@ -61,15 +66,16 @@ fn column_words(tables: &Tables, column: &Column, first: CellId) -> Words {
         .filter(|&(_, cell)| tables.cell_places[cell].is_some());
     text(
         written
-            .map(|(key, cell)| format!("{key} {}", cell_words(tables, cell)))
+            .map(|(key, cell)| format!("{key} {}", cell_words(tables, cell, readers)))
             .collect::<Vec<_>>()
             .join(", "),
     )
 }
 
-fn cell_words(tables: &Tables, cell: CellId) -> String {
+fn cell_words(tables: &Tables, cell: CellId, readers: Readers) -> String {
     let value = tables.cells[cell];
     match value.as_formula().and_then(|formula| tables.formulas[formula].body.as_ref()) {
+        Some(_) if readers == Readers::Players => "varies".to_owned(),
         Some(formula) => format!("= {}", written(formula)),
         None => tables.figure(value).map(|figure| figure.to_string()).unwrap_or_default(),
     }

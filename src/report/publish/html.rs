@@ -4,15 +4,21 @@ use super::Card;
 use crate::eval::Section;
 use crate::report::page;
 use crate::rulebook::Game;
-use crate::source::{normal_name, printable};
+use crate::source::{printable, sort_key};
 use crate::syntax::rules::SectionStyle;
 use maud::{Markup, html};
 use std::borrow::Cow;
 
-pub fn opening<'n>(games: &[&Game], names: impl Iterator<Item = Cow<'n, str>>) -> String {
+pub fn opening<'n>(
+    title: &str,
+    what_if: Option<&str>,
+    games: &[&Game],
+    names: impl Iterator<Item = Cow<'n, str>>,
+) -> String {
     let mut names: Vec<(usize, Cow<str>)> = names.enumerate().collect();
-    names.sort_by_cached_key(|(_, name)| normal_name(name).into_owned());
+    names.sort_by_cached_key(|(_, name)| sort_key(name));
     let index = html! {
+        @if let Some(words) = what_if { p.what-if { (printable(words)) } }
         nav aria-label="Index" { ul {
             @for (member, name) in &names {
                 li data-number=(member + 1) { a href={ "#" (anchor(*member)) } { (printable(name)) } } "\n"
@@ -20,7 +26,7 @@ pub fn opening<'n>(games: &[&Game], names: impl Iterator<Item = Cow<'n, str>>) -
         } }
     };
     let titles: Vec<&str> = games.iter().map(|game| game.title()).collect();
-    page::opening("Bestiary", &titles.join(", ")) + &index.into_string() + "\n<main class=\"creatures\">\n"
+    page::opening(title, &titles.join(", ")) + &index.into_string() + "\n<main class=\"creatures\">\n"
 }
 
 pub fn draw(card: &Card) -> String {
@@ -41,7 +47,7 @@ pub fn closing(credits: &[&str]) -> String {
     format!("</main>\n{}\n", footer.into_string())
 }
 
-fn anchor(member: usize) -> String {
+pub fn anchor(member: usize) -> String {
     format!("creature-{}", member + 1)
 }
 

@@ -5,13 +5,15 @@ mod html;
 mod markdown;
 mod obsidian;
 
+pub use html::anchor;
+
 use super::markdown::{at_line_start, entities, inline};
 use super::page;
 use crate::creature::Bestiary;
 use crate::diagnostic::{Problem, Severity};
 use crate::eval::{Fact, ROOT, Section, Sheet, StatBlock};
 use crate::rulebook::Game;
-use crate::syntax::rules::SectionStyle;
+use crate::syntax::rules::{MAIN_LAYOUT, SectionStyle};
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,12 +24,22 @@ pub enum Medium {
     Obsidian,
 }
 
+/// What is chosen for a whole document.
+#[derive(Clone)]
+pub struct Edition {
+    pub layout: String,
+    pub title: Option<String>,
+    pub with_problems: bool,
+    /// Each `--set`, `--ruling` and `--with` of the run.
+    pub changes: Vec<String>,
+}
+
 /// One creature's stat block, with its notes and problems as further sections.
 pub struct Card {
     /// Its place among the creatures.
     member: usize,
-    name: String,
-    title: Option<String>,
+    pub name: String,
+    pub title: Option<String>,
     sections: Vec<Section>,
     problems: Option<Section>,
 }
@@ -42,12 +54,32 @@ pub enum Drawn {
 /// A document that is written in order, a creature at a time.
 pub struct Publication<'g> {
     medium: Medium,
+    edition: &'g Edition,
     games: Vec<&'g Game>,
     pages: homebrewery::Pages,
 }
 
+impl Edition {
+    /// Each of the games must have the layout, or its creatures would show what the others hide.
+    pub fn check<'g>(&self, mut games: impl Iterator<Item = &'g Game>) -> Result<(), Problem> {
+        games.try_for_each(|game| game.layout_called(&self.layout).map(drop))
+    }
+}
+
+/// What a page says if its numbers are not those of the files.
+pub fn what_if(changes: &[String]) -> Option<String> {
+    (!changes.is_empty()).then(|| format!("This is a what-if, with {}.", changes.join("; ")))
+}
+
 impl Card {
-    pub fn new(member: usize, sheet: &Sheet, block: StatBlock, with_problems: bool) -> Self {
+    /// A member's card, and the sheet that it was made from.
+    pub fn of<'s>(bestiary: &Bestiary<'s>, member: usize, edition: &Edition) -> (Self, Sheet<'s>) {
+        let (sheet, block) =
+            bestiary.sheet_with(member, |evaluator| evaluator.named_stat_block(&edition.layout, ROOT));
+        (Self::new(member, &sheet, block.unwrap_or_default(), edition.with_problems), sheet)
+    }
+
+    fn new(member: usize, sheet: &Sheet, block: StatBlock, with_problems: bool) -> Self {
         let StatBlock { title, mut sections, part_notes } = block;
         let own = sheet.creature.notes.iter().flat_map(|notes| notes.lines());
         let own = own.filter(|line| !line.trim().is_empty()).map(|line| (None, line.to_owned()));
@@ -74,18 +106,34 @@ impl Card {
         }
     }
 
-    fn all_sections(&self) -> impl Iterator<Item = &Section> {
+    pub fn all_sections(&self) -> impl Iterator<Item = &Section> {
         self.sections.iter().chain(&self.problems)
     }
 }
 
 impl<'g> Publication<'g> {
-    pub fn new(medium: Medium, games: Vec<&'g Game>) -> Self {
-        Self { medium, games, pages: homebrewery::Pages::default() }
+    pub fn new(medium: Medium, edition: &'g Edition, games: Vec<&'g Game>) -> Self {
+        Self { medium, edition, games, pages: homebrewery::Pages::default() }
     }
 
-    pub fn opening<'n>(&self, names: impl Iterator<Item = Cow<'n, str>>) -> String {
-        if self.medium == Medium::Html { html::opening(&self.games, names) } else { String::new() }
+    pub fn opening<'n>(&mut self, names: impl Iterator<Item = Cow<'n, str>>) -> String {
+        let (title, what_if) = (self.edition.title.as_deref(), what_if(&self.edition.changes));
+        let mut out = String::new();
+        match self.medium {
+            Medium::Html => {
+                out = html::opening(title.unwrap_or("Bestiary"), what_if.as_deref(), &self.games, names)
+            }
+            Medium::Homebrewery => {
+                title.iter().for_each(|title| self.pages.add(&mut out, &homebrewery::heading(title)));
+                what_if.iter().for_each(|words| self.pages.add(&mut out, &homebrewery::credit(words)));
+            }
+            Medium::Markdown | Medium::Obsidian => {
+                let escape = if self.medium == Medium::Markdown { inline } else { entities };
+                out.extend(title.map(|title| format!("# {}\n\n", escape(title))));
+                out.extend(what_if.map(|words| format!("**{}**\n\n", escape(&words))));
+            }
+        }
+        out
     }
 
     pub fn add(&mut self, out: &mut String, drawn: &Drawn) {
@@ -135,8 +183,13 @@ fn describe(problem: &Problem) -> (Option<String>, String) {
 
 /// A whole document of some creatures of one game, with their problems.
 pub fn document(bestiary: &Bestiary, members: &[usize], medium: Medium) -> String {
-    let mut publication =
-        Publication::new(medium, members.first().and_then(|&it| bestiary.game(it)).into_iter().collect());
+    let edition =
+        Edition { layout: MAIN_LAYOUT.to_owned(), title: None, with_problems: true, changes: Vec::new() };
+    let mut publication = Publication::new(
+        medium,
+        &edition,
+        members.first().and_then(|&it| bestiary.game(it)).into_iter().collect(),
+    );
     let mut out = publication.opening(members.iter().map(|&member| bestiary.declared(member).name()));
     for (number, &member) in members.iter().enumerate() {
         let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));

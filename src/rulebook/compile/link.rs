@@ -111,8 +111,8 @@ pub fn link(
     dependencies::find_loops(game, problems);
     let anywhere = Source::new("", "");
     let mut compiler = Compiler::new(game, None, problems, CREATURE, &anywhere);
-    let (layout, references) = (layout::compile(&mut compiler, &layouts), compiler.references);
-    game.layout = layout;
+    let (layouts, references) = (layout::compile(&mut compiler, &layouts), compiler.references);
+    (game.layout, game.named_layouts) = layouts;
     game.references.extend(references);
 }
 

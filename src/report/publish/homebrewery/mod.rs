@@ -35,6 +35,15 @@ pub fn draw(card: &Card) -> Vec<Block> {
     frames.finish()
 }
 
+pub fn heading(title: &str) -> Vec<Block> {
+    let title = shortened(title, HEADING_CHARACTERS);
+    vec![Block {
+        text: format!("## {}\n\n", entities(&title)),
+        height: 2.0 * GAP + 1.5 * NAME.height(&title),
+        is_wide: false,
+    }]
+}
+
 pub fn credit(text: &str) -> Vec<Block> {
     let block = |text| Block {
         text: at_line_start(entities(text)) + "\n\n",
