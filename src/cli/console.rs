@@ -66,6 +66,18 @@ impl Console {
         Ok(())
     }
 
+    /// Prints many short texts in few writes.
+    pub fn print_all(&mut self, texts: impl Iterator<Item = String>) -> Result<(), Failure> {
+        let mut held = String::new();
+        for text in texts {
+            held += &text;
+            if held.len() > 1 << 16 {
+                self.print(&std::mem::take(&mut held))?;
+            }
+        }
+        self.print(&held)
+    }
+
     /// Bytes that are no text, and so go only to `--output`.
     pub fn write_document(&mut self, bytes: &[u8]) -> Result<(), Problem> {
         self.document.iter_mut().try_for_each(|document| document.write(bytes))

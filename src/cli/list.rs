@@ -65,13 +65,13 @@ impl List {
             .map_err(|problems| Failure::Problems([&bestiary.problems[..], &problems].concat()))?;
 
         let (mut summary, mut rows, mut problems) =
-            (opening_summary(&bestiary), Vec::new(), bestiary.problems.clone());
+            (opening_summary(&bestiary), query.gather(), bestiary.problems.clone());
         console.complain(&problems, None);
         let ask = |batch: Range<usize>| batch.map(|member| (member, query.ask(&bestiary, member))).collect();
         console.in_order(bestiary.len(), ask, |console, answers: Vec<(usize, Answer)>| {
             for (member, Answer { verdict, tally, failures, row }) in answers {
                 summary.count(verdict, tally);
-                rows.extend(row);
+                row.into_iter().for_each(|row| rows.add(row));
                 if !failures.is_empty() {
                     console.complain(&failures, Some(&bestiary.declared(member).name()));
                     problems.extend(failures);
@@ -89,17 +89,18 @@ impl List {
             (!filters.is_empty())
                 .then(|| format!("{} of {} kept", rows.len(), counted(bestiary.len(), "creature"))),
         );
-        let (table, mut out) = (query.arrange(rows), String::new());
+        let table = query.arrange(rows);
         match self.format {
-            Format::Csv => out = listing::csv(&table),
-            Format::Json => out = listing::json(&table, &problems),
-            Format::Text => match listing::write_text(&mut out, &table, console.palette) {
-                0 => {}
-                hidden => remarks
-                    .push(format!("{} would not fit; choose with --columns", counted(hidden, "more column"))),
-            },
+            Format::Csv => console.print_all(listing::csv_lines(&table))?,
+            Format::Json => console.print_all(listing::json(&table, &problems))?,
+            Format::Text => {
+                let (lines, hidden) = listing::text(&table, console.palette);
+                console.print_all(lines)?;
+                let remark =
+                    || format!("{} would not fit; choose with --columns", counted(hidden, "more column"));
+                remarks.extend((hidden > 0).then(remark));
+            }
         }
-        console.print(&out)?;
         remarks.iter().for_each(|remark| console.remark(remark));
         console.sign_off(&summary, &project);
         Ok(Status::of(&summary, Status::Done, false))

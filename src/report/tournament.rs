@@ -54,11 +54,7 @@ pub fn csv(tournaments: &[Tournament]) -> String {
             let figures = [&it.as_attacker, &it.as_target].into_iter().chain(&it.against).cloned();
             texts.into_iter().chain(counts).map(Some).chain(figures).collect()
         };
-        listing::csv(&Listing {
-            essential: headings.len(),
-            headings,
-            rows: entrants.iter().map(row).collect(),
-        })
+        listing::csv(&Listing::new(headings, entrants.iter().map(row)))
     };
     tournaments.iter().map(table).collect::<Vec<_>>().join("\n")
 }

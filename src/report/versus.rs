@@ -58,5 +58,5 @@ pub fn csv(matchup: &MatchupResult) -> String {
         let figures = matchup.stats.iter().map(|key| result.stat(key).cloned());
         std::iter::once(Some(Figure::Text(result.name.clone()))).chain(figures).collect()
     };
-    listing::csv(&Listing { headings, essential: 1, rows: matchup.results.iter().map(row).collect() })
+    listing::csv(&Listing::new(headings, matchup.results.iter().map(row)))
 }

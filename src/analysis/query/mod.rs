@@ -2,12 +2,14 @@
 
 mod choice;
 mod groups;
+mod listing;
 mod measures;
 mod selection;
 mod subject;
 mod terms;
 
 pub use choice::{choose, narrow};
+pub use listing::Listing;
 pub use measures::{Measure, MeasureKind};
 pub use selection::{Aspect, Selection};
 pub use subject::title;
@@ -77,11 +79,22 @@ pub enum SortKey {
     Absent,
 }
 
-pub struct Listing {
-    pub headings: Vec<String>,
-    /// How many of the columns must be shown, however narrow the page.
-    pub essential: usize,
-    pub rows: Vec<Vec<Option<Figure>>>,
+/// The rows of a question, as they arrive.
+pub struct Gathered {
+    listing: Listing,
+    /// Those of each row in turn.
+    keys: Vec<Key>,
+}
+
+impl Gathered {
+    pub fn add(&mut self, row: Row) {
+        self.listing.push(row.cells);
+        self.keys.extend(row.keys);
+    }
+
+    pub fn len(&self) -> usize {
+        self.listing.len()
+    }
 }
 
 impl<'g> Query<'g> {
@@ -179,26 +192,32 @@ impl<'g> Query<'g> {
             self.row(&mut Subject { bestiary, member, game, verdict, tally, evaluator })
         };
         let mut rows: Vec<Row> = members.par_iter().filter_map(row).collect();
-        self.sort(&mut rows);
+        self.sort(&mut rows, |a, b| self.order(&a.keys, &b.keys));
         rows
     }
 
     /// The runs of sorted rows whose keys are equal.
     pub fn groups<'r>(&self, rows: &'r [Row]) -> Vec<&'r [Row]> {
-        rows.chunk_by(|a, b| self.order(a, b).is_eq()).collect()
+        rows.chunk_by(|a, b| self.order(&a.keys, &b.keys).is_eq()).collect()
+    }
+
+    pub fn gather(&self) -> Gathered {
+        let mut listing =
+            Listing::new(self.columns.iter().map(|column| column.heading.clone()).collect(), []);
+        listing.essential = self.asked_for;
+        Gathered { listing, keys: Vec::new() }
     }
 
     /// Sorts the rows, and sums them up if they are to be grouped.
-    pub fn arrange(&self, mut rows: Vec<Row>) -> Listing {
-        self.sort(&mut rows);
-        if self.is_grouped {
-            return groups::sum_up(self, &rows);
+    pub fn arrange(&self, Gathered { mut listing, keys }: Gathered) -> Listing {
+        let keys_of = |row: u32| &keys[row as usize * self.keys.len()..][..self.keys.len()];
+        let order = |a: &u32, b: &u32| self.order(keys_of(*a), keys_of(*b));
+        self.sort(&mut listing.order, order);
+        if !self.is_grouped {
+            return listing;
         }
-        Listing {
-            headings: self.columns.iter().map(|column| column.heading.clone()).collect(),
-            essential: self.asked_for,
-            rows: rows.into_iter().map(|row| row.cells).collect(),
-        }
+        let groups = listing.order.chunk_by(|a, b| order(a, b).is_eq());
+        groups::sum_up(self, &listing, &groups.map(|rows| (keys_of(rows[0]), rows)).collect::<Vec<_>>())
     }
 
     fn index_of(&self, game: &Game) -> usize {
@@ -216,24 +235,23 @@ impl<'g> Query<'g> {
     }
 
     /// Equal rows keep their order.
-    fn sort(&self, rows: &mut [Row]) {
+    fn sort<T>(&self, rows: &mut [T], order: impl Fn(&T, &T) -> Ordering) {
         if self.reverse && self.keys.is_empty() {
             rows.reverse();
         }
-        rows.sort_by(|a, b| self.order(a, b));
+        rows.sort_by(order);
     }
 
     /// A creature with no value comes last, whichever way the others go.
-    fn order(&self, a: &Row, b: &Row) -> Ordering {
-        let mut orders = a.keys.iter().zip(&b.keys).zip(&self.keys).map(
-            |((Key { order: a, .. }, Key { order: b, .. }), term)| {
+    fn order(&self, a: &[Key], b: &[Key]) -> Ordering {
+        let mut orders =
+            a.iter().zip(b).zip(&self.keys).map(|((Key { order: a, .. }, Key { order: b, .. }), term)| {
                 if self.reverse != term.is_descending && ![a, b].contains(&&SortKey::Absent) {
                     b.cmp(a)
                 } else {
                     a.cmp(b)
                 }
-            },
-        );
+            });
         orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 }

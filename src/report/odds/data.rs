@@ -17,8 +17,8 @@ pub fn csv(all: &[Odds]) -> String {
         let chances = all.iter().map(|odds| odds.spread.at(value)).flat_map(|it| [it.chance, it.at_least]);
         std::iter::once(Figure::Number(value)).chain(chances.map(Figure::Chance)).map(Some).collect()
     };
-    let rows = chart::values(all.iter().map(|odds| &odds.spread)).into_iter().map(row).collect();
-    listing::csv(&Listing { essential: headings.len(), headings, rows })
+    let rows = chart::values(all.iter().map(|odds| &odds.spread)).into_iter().map(row);
+    listing::csv(&Listing::new(headings, rows))
 }
 
 pub fn json(all: &[Odds]) -> String {

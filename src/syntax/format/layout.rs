@@ -8,23 +8,8 @@ const INDENT: &str = "  ";
 /// A comment that is further than this from its code was lined up with others, and keeps its column.
 const COMMENT_GAP: usize = 2;
 
-pub fn lay_out(text: &str, tokens: &[Token]) -> String {
-    let mut page = Page { text, out: String::with_capacity(text.len()), line_end: "\n", ..Page::default() };
-    let (mut position, mut before) = (0, None);
-    for token in tokens {
-        page.write_gap(&text[position..token.span.start as usize], before, Some(token));
-        page.write(token);
-        (position, before) = (token.span.end as usize, Some(token.role));
-    }
-    page.write_gap(&text[position..], before, None);
-    if !page.out.is_empty() {
-        page.out.push_str(page.line_end);
-    }
-    page.out
-}
-
 #[derive(Default)]
-struct Page<'t> {
+pub struct Page<'t> {
     text: &'t str,
     out: String,
     /// The one that the author used last.
@@ -33,6 +18,7 @@ struct Page<'t> {
     open: Vec<Opening>,
     /// The indent of the line being written.
     indent: usize,
+    last: Option<Token>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +29,24 @@ struct Opening {
 }
 
 impl<'t> Page<'t> {
+    pub fn new(text: &'t str) -> Self {
+        Self { text, out: String::with_capacity(text.len()), line_end: "\n", ..Self::default() }
+    }
+
+    pub fn add(&mut self, token: Token) {
+        self.write_gap(Some(&token));
+        self.write(&token);
+        self.last = Some(token);
+    }
+
+    pub fn finish(mut self) -> String {
+        self.write_gap(None);
+        if !self.out.is_empty() {
+            self.out.push_str(self.line_end);
+        }
+        self.out
+    }
+
     fn write(&mut self, token: &Token) {
         self.out.push_str(&self.text[token.span.range()]);
         match token.role {
@@ -56,7 +60,9 @@ impl<'t> Page<'t> {
         }
     }
 
-    fn write_gap(&mut self, gap: &'t str, before: Option<Role>, next: Option<&Token>) {
+    fn write_gap(&mut self, next: Option<&Token>) {
+        let (start, before) = self.last.map_or((0, None), |last| (last.span.end as usize, Some(last.role)));
+        let gap = &self.text[start..next.map_or(self.text.len(), |next| next.span.start as usize)];
         let indent = next.map_or(0, |token| self.indent_of(token));
         let closes = next.is_some_and(|token| token.role == Role::Closes);
         let mut is_at_top = before.is_some_and(|role| matches!(role, Role::OpensBlock | Role::OpensBracket));

@@ -7,10 +7,13 @@ mod tokens;
 
 use super::grammar::with_room;
 use crate::diagnostic::{Code, Problem};
-use crate::source::{Place, Source};
+use crate::source::{Place, Source, Span};
+use layout::Page;
+use rustc_hash::FxHasher;
+use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
-use tokens::Tokens;
+use tokens::{Token, Tokens};
 
 /// The kinds of file that statwright has a grammar for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,34 +34,45 @@ impl Language {
 
     /// The text as it should be written, or else its syntax errors.
     pub fn format(self, source: &Arc<Source>) -> Result<String, Vec<Problem>> {
-        let tokens = self.tokens(source)?;
-        let text = layout::lay_out(source.text(), &tokens.list);
+        let mut page = Page::new(source.text());
+        let words = self.read(source, |token| page.add(token))?;
+        let text = page.finish();
         if text == source.text() {
             return Ok(text);
         }
         // An invisible character may be all that tells a value from a formula, so read the result again.
-        let formatted = Source::new(source.name(), &*text);
-        let again = self.tokens(&formatted).map(|tokens| tokens.list).unwrap_or_default();
-        let differs = |&(index, old): &(usize, &tokens::Token)| {
-            again.get(index).is_none_or(|new| formatted.slice(new.span) != source.slice(old.span))
-        };
-        match tokens.list.iter().enumerate().find(differs) {
-            None => Ok(text),
-            Some((_, token)) => Err(vec![
-                Code::Syntax
-                    .says("formatting would change how this file is read")
-                    .at(Place::new(source, token.span))
-                    .help("an invisible character was probably pasted in; type that line again"),
-            ]),
+        let formatted = Source::new(source.name(), text);
+        if self.read(&formatted, drop).is_ok_and(|again| again == words) {
+            return Ok(formatted.text().to_owned());
         }
+        let problem = Code::Syntax.says("formatting would change how this file is read");
+        let problem = problem.at(Place::new(source, self.first_misread(source, &formatted)));
+        Err(vec![problem.help("an invisible character was probably pasted in; type that line again")])
     }
 
-    fn tokens(self, source: &Arc<Source>) -> Result<Tokens<'_>, Vec<Problem>> {
-        let mut tokens = Tokens::new(source);
+    /// Hands on each token, and gives a hash of all their texts.
+    fn read(self, source: &Arc<Source>, mut take: impl FnMut(Token)) -> Result<u64, Vec<Problem>> {
+        let mut hasher = FxHasher::default();
+        let mut hash_and_take = |token: Token| {
+            source.slice(token.span).hash(&mut hasher);
+            take(token);
+        };
+        let mut tokens = Tokens::new(source, &mut hash_and_take);
         with_room(|| match self {
             Self::Script => tokens.read_script(),
             Self::Rules => tokens.read_rules(),
         });
-        if tokens.problems.is_empty() { Ok(tokens) } else { Err(tokens.problems) }
+        let problems = tokens.problems;
+        if problems.is_empty() { Ok(hasher.finish()) } else { Err(problems) }
+    }
+
+    fn first_misread(self, source: &Arc<Source>, formatted: &Arc<Source>) -> Span {
+        let [old, new] = [source, formatted].map(|source| {
+            let mut spans = Vec::new();
+            self.read(source, |token| spans.push(token.span)).map(|_| spans).unwrap_or_default()
+        });
+        let alike =
+            old.iter().zip(&new).take_while(|&(&old, &new)| source.slice(old) == formatted.slice(new));
+        old.get(alike.count()).or(old.last()).copied().unwrap_or_default()
     }
 }

@@ -25,11 +25,12 @@ impl Tokens<'_> {
     }
 
     fn read_line(&mut self, line: &str) {
-        let (mut position, known) = (0, self.list.len());
+        let (mut position, start) = (0, Span::of(line, self.source.text()).start);
+        let has_begun = |tokens: &Self| tokens.last.is_some_and(|token| token.span.start >= start);
         for (rule, text) in line_tokens(line) {
             let span = Span::of(text, line).range();
             let gap = &line[position..span.start];
-            if self.list.len() > known && !matches!(rule, Rule::open | Rule::close) {
+            if has_begun(self) && !matches!(rule, Rule::open | Rule::close) {
                 self.read_gap(gap);
             }
             position = span.end;
@@ -43,7 +44,7 @@ impl Tokens<'_> {
                 _ => drop(self.push(trim_blanks(text), Role::Word)),
             }
         }
-        if self.list.len() > known {
+        if has_begun(self) {
             self.read_gap(&line[position..]);
         }
     }

@@ -26,7 +26,9 @@ pub enum Role {
 
 pub struct Tokens<'s> {
     pub source: &'s Arc<Source>,
-    pub list: Vec<Token>,
+    /// Each token is handed on as it is read, since a list of them would be larger than the file.
+    take: &'s mut dyn FnMut(Token),
+    pub last: Option<Token>,
     pub problems: Vec<Problem>,
     /// What the next token is to be.
     is_glued: bool,
@@ -34,8 +36,8 @@ pub struct Tokens<'s> {
 }
 
 impl<'s> Tokens<'s> {
-    pub fn new(source: &'s Arc<Source>) -> Self {
-        Self { source, list: Vec::new(), problems: Vec::new(), is_glued: false, is_first: false }
+    pub fn new(source: &'s Arc<Source>, take: &'s mut dyn FnMut(Token)) -> Self {
+        Self { source, take, last: None, problems: Vec::new(), is_glued: false, is_first: false }
     }
 
     /// Puts no space before the next token.
@@ -52,16 +54,18 @@ impl<'s> Tokens<'s> {
     /// Adds a slice of the source.
     pub fn push(&mut self, text: &str, role: Role) -> &mut Self {
         let is_empty_block = role == Role::Closes && self.last_role() == Some(Role::OpensBlock);
-        self.list.push(Token {
+        let token = Token {
             span: Span::of(text, self.source.text()),
             role,
             is_glued: std::mem::take(&mut self.is_glued) || is_empty_block,
             is_first: std::mem::take(&mut self.is_first),
-        });
+        };
+        (self.take)(token);
+        self.last = Some(token);
         self
     }
 
     pub fn last_role(&self) -> Option<Role> {
-        self.list.last().map(|token| token.role)
+        self.last.map(|token| token.role)
     }
 }
