@@ -81,7 +81,7 @@ impl Diff {
         let (mut comparison, problems) =
             (Comparison::new(&old, &new), problems_of(&old.problems, &new.problems));
         if self.watch.keeps_verdicts(choices) {
-            comparison = comparison.sparing(project);
+            comparison = comparison.sparing(project.judgements());
         }
         if comparison.games().next().is_none() && Status::of_problems(&problems) == Status::Failed {
             return Err(Failure::Problems(problems));

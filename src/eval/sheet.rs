@@ -3,7 +3,7 @@
 use super::{Evaluator, InstanceId, NoTrace, ROOT, Tally, Tracer, Verdict};
 use crate::creature::Bestiary;
 use crate::diagnostic::Problem;
-use crate::rulebook::{Game, RowSet, ScopeId};
+use crate::rulebook::{Game, ScopeId};
 use crate::source::{Place, same_name};
 use crate::value::Figure;
 
@@ -91,26 +91,6 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 }
 
 impl<'s> Bestiary<'s> {
-    /// Evaluates a creature and counts its problems, with none of them put into words.
-    pub fn judge(&self, member: usize) -> (Verdict, Tally) {
-        self.judge_noting_rows(member).0
-    }
-
-    /// Also gives the rows whose cells that took.
-    pub fn judge_noting_rows(&self, member: usize) -> ((Verdict, Tally), RowSet) {
-        match self.creature(member) {
-            Ok(creature) => {
-                let evaluator = Evaluator::<NoTrace>::run(&creature);
-                let tally = evaluator.tally();
-                ((tally.verdict(), tally), evaluator.rows_read.rows())
-            }
-            Err(problems) => {
-                let tally = Tally::of(problems.iter().map(|problem| problem.severity));
-                ((Verdict::Unreadable, tally), RowSet::default())
-            }
-        }
-    }
-
     pub fn sheet(&self, member: usize) -> Sheet<'s> {
         self.sheet_with(member, |_| ()).0
     }

@@ -1,7 +1,7 @@
 //! Every creature's verdict. After an edit, only the creatures that it can have reached are judged again.
 
 use super::{Project, Scripts};
-use crate::eval::{Tally, Verdict};
+use crate::eval::{Judgements, Tally, Verdict};
 use crate::rulebook::{Game, RowSet};
 use crate::threads::{BATCH, locked};
 use rayon::prelude::*;
@@ -12,8 +12,7 @@ pub(super) struct Verdicts {
     scripts: Arc<Scripts>,
     /// For each script that was asked for: its game, and its first member.
     casts: Vec<(Option<Arc<Game>>, usize)>,
-    verdicts: Vec<(Verdict, Tally)>,
-    rows_read: Vec<RowSet>,
+    judgements: Judgements,
 }
 
 /// Where a script's creatures stand among earlier verdicts, which hold unless they read these rows.
@@ -25,14 +24,7 @@ struct Precedent {
 impl Project {
     /// One for each member of the whole bestiary.
     pub fn verdicts(&self) -> &[(Verdict, Tally)] {
-        &self.judged().verdicts
-    }
-
-    /// Whether a member of the whole bestiary is sure to have the same stats and problems once these rows
-    /// are retuned. Nothing is sure of one that cannot be read.
-    pub fn is_untouched_by(&self, member: usize, retuned: &RowSet) -> bool {
-        let Verdicts { verdicts, rows_read, .. } = &**self.judged();
-        verdicts[member].0 != Verdict::Unreadable && !rows_read[member].meets(retuned)
+        &self.judgements().verdicts
     }
 
     /// The latest verdicts of this project, or of those that it was made from.
@@ -40,11 +32,12 @@ impl Project {
         self.verdicts.get().cloned().or_else(|| locked(&self.earlier_verdicts).clone())
     }
 
-    fn judged(&self) -> &Arc<Verdicts> {
-        self.verdicts.get_or_init(|| {
+    pub fn judgements(&self) -> &Judgements {
+        let judge = || {
             let earlier = locked(&self.earlier_verdicts).take();
             Arc::new(Verdicts::of(self, earlier.as_deref()))
-        })
+        };
+        &self.verdicts.get_or_init(judge).judgements
     }
 }
 
@@ -58,17 +51,16 @@ impl Verdicts {
         let casts: Vec<_> = (0..scripts.script_set.asked_for).map(cast).collect();
         let precedents = earlier.map_or_else(Vec::new, |earlier| earlier.precedents(&scripts, &casts));
         let recall = |member: usize| {
-            let (earlier, script) = (earlier?, bestiary.script_of(member));
+            let (earlier, script) = (&earlier?.judgements, bestiary.script_of(member));
             let Precedent { first, retuned } = precedents[script].as_ref()?;
             let then = first + member - casts[script].1;
-            (!earlier.rows_read[then].meets(retuned))
-                .then(|| (earlier.verdicts[then], earlier.rows_read[then]))
+            earlier.is_untouched(then, retuned).then(|| (earlier.verdicts[then], earlier.rows_read[then]))
         };
         let members = (0..bestiary.len()).into_par_iter().with_min_len(BATCH);
         let (verdicts, rows_read) = members
             .map(|member| recall(member).unwrap_or_else(|| bestiary.judge_noting_rows(member)))
             .unzip();
-        Self { scripts, casts, verdicts, rows_read }
+        Self { scripts, casts, judgements: Judgements { verdicts, rows_read } }
     }
 
     fn precedents(&self, scripts: &Scripts, casts: &[(Option<Arc<Game>>, usize)]) -> Vec<Option<Precedent>> {

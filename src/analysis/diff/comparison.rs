@@ -6,8 +6,8 @@ use super::rules::{Marks, RuleFinder, ScopePairs};
 use super::{CreatureChange, Diff, PartChange, ProblemChange, RuleChangeId, RuleChanges, Side, Sides, shape};
 use crate::creature::{Bestiary, Creature};
 use crate::diagnostic::Problem;
-use crate::eval::Verdict;
-use crate::project::Project;
+use crate::eval::{Judgements, Verdict};
+
 use crate::rulebook::{Game, IdRange, RowSet};
 use crate::source::same_name;
 use crate::threads::BATCH;
@@ -17,8 +17,8 @@ pub struct Comparison<'b, 's> {
     bestiaries: Sides<&'b Bestiary<'s>>,
     pairs: Vec<GamePair<'s>>,
     rules: RuleChanges,
-    /// The new side's project, if its verdicts are to spare work.
-    judged: Option<&'s Project>,
+    /// The new side's, if they are to spare work.
+    judged: Option<&'s Judgements>,
 }
 
 /// Two versions of one game.
@@ -55,11 +55,9 @@ impl<'b, 's> Comparison<'b, 's> {
         comparison
     }
 
-    /// Passes over the creatures that read nothing that changed. The new side must be this project's whole bestiary.
-    pub fn sparing(self, project: &'s Project) -> Self {
-        // Judging takes every thread, so no batch may be the first to ask.
-        project.verdicts();
-        Self { judged: Some(project), ..self }
+    /// Passes over the creatures that read nothing that changed, going by the new side's judgements.
+    pub fn sparing(self, judged: &'s Judgements) -> Self {
+        Self { judged: Some(judged), ..self }
     }
 
     /// The games that are compared.
@@ -79,7 +77,7 @@ impl<'b, 's> Comparison<'b, 's> {
             if let Some(pair) = self.games_of(member).and_then(|games| self.pair(games)) {
                 diff.compared += 1;
                 let known = self.judged.zip(pair.retuned.as_ref());
-                if !known.is_some_and(|(project, retuned)| project.is_untouched_by(member, retuned)) {
+                if !known.is_some_and(|(judged, retuned)| judged.is_untouched(member, retuned)) {
                     self.compare(member, pair, &mut diff);
                 }
             }

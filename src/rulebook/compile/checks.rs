@@ -39,11 +39,13 @@ impl Compiler<'_> {
     }
 
     fn worded(&mut self, code: &Name, wording: &Wording, place: Place) -> Check {
+        // Wording runs only for a problem that is shown, so it makes no loop long.
+        let size = self.size.get();
         let highlights = wording.highlights.iter().map(|(target, each)| {
             let (each, target) = self.maybe_within(each.as_ref(), |compiler| compiler.highlight(target));
             Highlight { target, each }
         });
-        Check {
+        let check = Check {
             highlights: highlights.collect(),
             code: normal_name(&code.text).replace(' ', "-"),
             severity: Severity::Error,
@@ -54,7 +56,9 @@ impl Compiler<'_> {
             help: wording.help.as_ref().map(|help| self.checked(help, Type::Text)),
             doc: String::new(),
             place,
-        }
+        };
+        self.size.set(size);
+        check
     }
 
     fn highlight(&mut self, target: &Formula) -> HighlightTarget {
