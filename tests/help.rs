@@ -6,11 +6,10 @@ use support::Sandbox;
 
 fn commands(sandbox: &Sandbox) -> Vec<String> {
     let help = sandbox.run(&["--help"]).ends_with(0).stdout;
-    let lines =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let lines = help.lines().take_while(|line| *line != "Options:").filter(|line| line.starts_with("  "));
     let names =
         lines.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
-    let commands: Vec<String> = names.filter(|name| *name != "help").map(str::to_owned).collect();
+    let commands: Vec<String> = names.map(str::to_owned).collect();
     assert!(commands.iter().any(|command| command == "show"), "{help}");
     commands
 }
@@ -44,4 +43,17 @@ fn each_shell_is_told_of_every_command() {
             assert!(script.contains(word), "{shell} lacks {word}");
         }
     }
+}
+
+#[test]
+fn every_command_is_in_a_group() {
+    let sandbox = Sandbox::new();
+    let script = sandbox.run(&["completions", "fish"]).ends_with(0).stdout;
+    let offers = script.lines().filter(|line| line.contains("needs_command\" -f -a"));
+    let mut offered: Vec<&str> = offers.filter_map(|line| line.split('"').nth(3)).collect();
+    let mut listed = commands(&sandbox);
+    listed.push("help".to_owned());
+    offered.sort_unstable();
+    listed.sort_unstable();
+    assert_eq!(listed, offered);
 }

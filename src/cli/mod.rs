@@ -11,6 +11,7 @@ mod explain;
 mod export;
 mod fix;
 mod fmt;
+mod help;
 mod import;
 mod init;
 mod list;
@@ -31,7 +32,7 @@ mod versus;
 mod watch;
 
 use crate::threads::use_threads;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use console::Console;
 use status::{Failure, Status};
 use std::process::ExitCode;
@@ -70,7 +71,8 @@ enum Command {
 
 /// Runs the `statwright` command with the arguments of this process.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let mut arguments = help::with_groups(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches_mut(&mut arguments).unwrap_or_else(|error| error.exit());
     use_threads();
     let mut console = Console::new();
     let outcome = match &cli.command {

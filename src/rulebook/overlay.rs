@@ -57,6 +57,10 @@ impl Layer<'_> {
                 .push(duplicate(&new, earlier.clone()).help("keep one of them, or rename one"));
         }
         let existing = self.index.get(&identity).and_then(|positions| positions.first().copied());
+        // A game has one matchup, so writing another can only mean to replace it.
+        if (new.category, new.change) == (Category::Matchup, Change::Add) && existing.is_some() {
+            new.change = Change::Replace;
+        }
         match (new.change, existing) {
             (Change::Remove, _) if new.category == Category::Check => {
                 let inside = self

@@ -3,6 +3,7 @@
 mod comparing;
 mod coverage;
 mod keeping;
+mod released;
 mod reviewing;
 mod shipped;
 #[path = "../support/mod.rs"]

@@ -1,0 +1,5 @@
+- Sight
+- Hearing
+- Touch
+- Smell
+- Taste

@@ -1,0 +1,2 @@
+Physical Defense: { points: = 2 * rank }
+Damage Reduction: { points: = rank }
