@@ -3,6 +3,7 @@
 mod cases;
 mod editor;
 mod inputs;
+mod live;
 mod monsters;
 mod process;
 mod rival;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 pub const METHOD: &str = "A target's two sides take turns for 9 rounds, and each keeps its best time. \
     Any other row is the best of the runs that start within 0.5 s, up to 20.";
-const ROUNDS: usize = 9;
+pub const ROUNDS: usize = 9;
 pub const BRIEF: Duration = Duration::from_millis(500);
 pub const STATWRIGHT: &str = env!("CARGO_BIN_EXE_statwright");
 
@@ -96,9 +96,24 @@ impl Job {
 
     /// The most bytes that were resident at once, if GNU time is there to tell.
     pub fn peak_memory(&self) -> Option<u64> {
-        let run =
-            self.clone().under(&["time", "--format", "%M"]).command().stdout(Stdio::null()).output().ok()?;
-        Some(String::from_utf8_lossy(&run.stderr).lines().last()?.parse::<u64>().ok()? * 1024)
+        Some(self.usage("%M")? as u64 * 1024)
+    }
+
+    /// The least of some runs, if GNU time is there to tell.
+    pub fn processor_time(&self) -> Option<Duration> {
+        (0..ROUNDS).filter_map(|_| self.usage("%U %S")).map(Duration::from_secs_f64).min()
+    }
+
+    /// The sum of the figures that GNU time prints for a format.
+    fn usage(&self, format: &str) -> Option<f64> {
+        let run = self
+            .clone()
+            .under(&["time", "--format", format])
+            .command()
+            .stdout(Stdio::null())
+            .output()
+            .ok()?;
+        String::from_utf8_lossy(&run.stderr).lines().last()?.split(' ').map(|it| it.parse::<f64>().ok()).sum()
     }
 
     fn under(mut self, wrapper: &[&str]) -> Self {
@@ -106,7 +121,7 @@ impl Job {
         self
     }
 
-    fn command(&self) -> Command {
+    pub fn command(&self) -> Command {
         let mut command = Command::new(&self.words[0]);
         command
             .args(&self.words[1..])

@@ -2,12 +2,15 @@
 
 use crate::Table;
 use crate::inputs::{PLAIN, SCRIPT};
+use crate::live;
 use crate::monsters::{self, Monster};
-use crate::process::{Job, Workshop, milliseconds, side_by_side};
+use crate::process::{Job, ROUNDS, Workshop, milliseconds, side_by_side};
 use crate::rival::{self, Rival};
 use serde_json::Value;
 use std::cell::LazyCell;
 use std::time::Duration;
+
+const NO_GNU_TIME: [&str; 6] = ["needs GNU time", "", "", "", "", ""];
 
 /// What a ratio must be, and what we aim for.
 #[derive(Clone, Copy)]
@@ -28,9 +31,9 @@ pub fn print(workshop: &Workshop, size: usize, filter: &str) {
     let rhai = || rival::job(&check().folder);
 
     table.row("`check` on two cores, beside Rhai on one", || {
-        times(check(), rhai().on_one_core(), TimesAsFast(2.0, 3.0))
+        times(check(), rhai().on_one_core(), TimesAsFast(3.0, 4.0))
     });
-    table.row("`check` on two cores, beside Rhai on two", || times(check(), rhai(), Goal::None));
+    table.row("`check` on two cores, beside Rhai on two", || times(check(), rhai(), TimesAsFast(1.6, 2.0)));
     table.row("`check` on one core, beside Rhai", || {
         times(check().on_one_core(), rhai().on_one_core(), TimesAsFast(1.0, 1.5))
     });
@@ -51,7 +54,7 @@ pub fn print(workshop: &Workshop, size: usize, filter: &str) {
     table.row("One creature, rules read from disk, beside Rhai", || {
         let (folder, legal) = (workshop.folder(&PLAIN, 1), agree(workshop, 1));
         let ours = Job::statwright(&folder, &["check"]).ending_with(i32::from(legal == 0));
-        times(ours, rival::job(&folder).on_one_thread(), AtMost(5.0, Some(2.0)))
+        times(ours, rival::job(&folder).on_one_thread(), AtMost(2.8, Some(2.0)))
     });
     table.row("`diff` with one changed cell, beside `check`", || {
         times(job(&["diff", "--set", "sizes.Large.health=2"]), check(), AtMost(2.0, Some(1.3)))
@@ -59,14 +62,33 @@ pub fn print(workshop: &Workshop, size: usize, filter: &str) {
     table.row("`show --format json`, beside `check`", || {
         times(job(&["show", "--format", "json"]), check(), AtMost(2.5, Some(1.5)))
     });
-    table.row("Peak memory of `check`, beside the input's size", || {
-        let input = std::fs::metadata(check().folder.join(SCRIPT)).unwrap().len();
-        let Some(peak) = check().peak_memory() else {
-            return ["needs GNU time", "", "", "", "", ""].map(str::to_owned);
-        };
-        let megabytes = |bytes: u64| (bytes as f64, format!("{:.1} MB", bytes as f64 / 1e6));
-        cells([peak, input].map(megabytes), AtMost(4.0, Some(2.0)))
-    });
+    for (command, must, aim) in [("check", 3.7, 2.0), ("list", 5.0, 3.0), ("fmt --check", 5.0, 3.0)] {
+        table.row(&format!("Peak memory of `{command}`, beside the input's size"), || {
+            let input = std::fs::metadata(check().folder.join(SCRIPT)).unwrap().len();
+            let Some(peak) = job(&Vec::from_iter(command.split(' '))).peak_memory() else {
+                return NO_GNU_TIME.map(str::to_owned);
+            };
+            let megabytes = |bytes: u64| (bytes as f64, format!("{:.1} MB", bytes as f64 / 1e6));
+            cells([peak, input].map(megabytes), AtMost(must, Some(aim)))
+        });
+    }
+    for (cell, watch_goal, workbench_goal) in [
+        (live::FEW_READ, TimesAsFast(4.0, 10.0), TimesAsFast(6.0, 12.0)),
+        (live::ALL_READ, Goal::None, Goal::None),
+    ] {
+        table.row(
+            &format!("Saving `{}` under `check --watch`, beside `check`, in processor time", cell.path),
+            || {
+                let Some(cold) = check().processor_time() else { return NO_GNU_TIME.map(str::to_owned) };
+                durations([live::save_under_watch(&check().folder, &cell), cold], watch_goal)
+            },
+        );
+        table.row(&format!("The workbench's answer to editing `{}`, beside `diff`", cell.path), || {
+            let diff = job(&["diff", "--set", &format!("{}=2", cell.path)]);
+            let cold = (0..ROUNDS).map(|_| diff.time()).min().unwrap();
+            durations([live::edit_in_workbench(&check().folder, &cell), cold], workbench_goal)
+        });
+    }
     table.row("`check` of ten times the creatures, beside `check`", || {
         let larger = Job::statwright(&workshop.folder(&PLAIN, 10 * size), &["check"]).ending_with(1);
         times(larger, check(), AtMost(11.0, None))
@@ -107,10 +129,11 @@ fn agree(workshop: &Workshop, size: usize) -> usize {
 }
 
 fn times(ours: Job, other: Job, goal: Goal) -> [String; 6] {
-    cells(
-        side_by_side(|| ours.time(), || other.time()).map(|time| (time.as_secs_f64(), milliseconds(time))),
-        goal,
-    )
+    durations(side_by_side(|| ours.time(), || other.time()), goal)
+}
+
+fn durations(both: [Duration; 2], goal: Goal) -> [String; 6] {
+    cells(both.map(|time| (time.as_secs_f64(), milliseconds(time))), goal)
 }
 
 /// Takes our figure and the other, each as a number and as text.

@@ -90,7 +90,9 @@ pub fn effect(workbench: &Workbench, query: EffectQuery) -> Answer<Effect> {
     let projects = workbench.projects();
     let game = projects.new.game(&query.game)?.1;
     let (old, new) = (projects.old.whole_bestiary(), projects.new.whole_bestiary());
-    let mut diff = Comparison::new(&old, &new).of_members(&Vec::from_iter(0..new.len()));
+    let mut diff = Comparison::new(&old, &new)
+        .sparing(projects.new.judgements())
+        .of_members(&Vec::from_iter(0..new.len()));
     diff.sort_by_verdict();
 
     let (stats, label_of) = (diff.moved_stats(), |stat: &diff::MovedStat| label(game, stat.part, stat.key));
