@@ -7,6 +7,7 @@ use crate::rulebook::{CREATURE, Game};
 use crate::source::Place;
 use crate::value::{Figure, Histogram, Roll, Spread};
 
+#[derive(Clone, Debug)]
 pub struct Odds {
     /// As it was written.
     pub formula: String,

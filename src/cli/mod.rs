@@ -71,7 +71,8 @@ enum Command {
 
 /// Runs the `statwright` command with the arguments of this process.
 pub fn run() -> ExitCode {
-    let mut arguments = help::with_groups(Cli::command()).get_matches();
+    // The shells of Windows leave wildcards to the program.
+    let mut arguments = help::with_groups(Cli::command()).get_matches_from(wild::args_os());
     let cli = Cli::from_arg_matches_mut(&mut arguments).unwrap_or_else(|error| error.exit());
     use_threads();
     let mut console = Console::new();

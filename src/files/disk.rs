@@ -1,7 +1,7 @@
 //! The files of this machine.
 
 use super::paths::{real, relative, shown};
-use super::{Entry, EntryKind, FileId, Files, Listing, Stamp, decode, file_problem, too_large};
+use super::{Entry, EntryKind, FileId, Files, Listing, Stamp, busy, decode, file_problem, too_large};
 use crate::diagnostic::{Code, Problem};
 use crate::source::Source;
 use std::fs::{DirEntry, Metadata};
@@ -25,7 +25,7 @@ impl Disk {
         } else if metadata.len() > limit as u64 {
             return Err(too_large(path, limit));
         }
-        std::fs::read(path).map_err(cannot)
+        busy::retry(|| std::fs::read(path)).map_err(cannot)
     }
 }
 

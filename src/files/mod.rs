@@ -1,9 +1,11 @@
 //! Texts from the disk, memory, git or the binary; listing, watching and safe writing. Knows no games.
 
 pub mod built_in;
+mod busy;
 mod cache;
 mod disk;
 mod git;
+mod memory;
 mod overlay;
 mod paths;
 mod walk;
@@ -15,6 +17,7 @@ pub mod write;
 pub use cache::Cache;
 pub use disk::Disk;
 pub use git::Revision;
+pub use memory::Memory;
 pub use overlay::Overlay;
 pub use paths::{Speller, absolute, file_name, folder_of, real, relative, shown, tidy};
 pub use walk::{is_ignore_file, walk};
@@ -112,9 +115,15 @@ pub fn file_problem(verb: &str, path: &Path, error: &io::Error) -> Problem {
     let reason = match error.kind() {
         io::ErrorKind::NotFound if path.is_symlink() => "it is a link to something that is not there",
         io::ErrorKind::NotFound => "there is no such file or folder",
+        io::ErrorKind::ResourceBusy => "another program has it open",
         _ => said.split(" (os error").next().unwrap_or_default(),
     };
-    Code::File.says(format!("cannot {verb} {}: {reason}", shown(path)))
+    let problem = Code::File.says(format!("cannot {verb} {}: {reason}", shown(path)));
+    // No name there can hold a quote, and `"My Beasts\"` arrives as `My Beasts"`.
+    if cfg!(windows) && shown(path).contains('"') {
+        return problem.help("leave out the `\\` at the end of a path that is in quotes");
+    }
+    problem
 }
 
 fn too_large(path: &Path, limit: usize) -> Problem {

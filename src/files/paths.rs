@@ -7,10 +7,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 
-/// The path without `.`, and with each `..` taken back where that can be done by reading it.
+/// The path without `.` or a needless `\\?\`, and with each `..` taken back where reading it can tell.
 pub fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
-    for component in path.components() {
+    for component in dunce::simplified(path).components() {
         match component {
             Component::CurDir => {}
             Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => drop(tidy.pop()),
@@ -28,6 +28,7 @@ pub fn absolute(path: &Path) -> PathBuf {
 
 /// The path from the current folder, if it is inside that.
 pub fn relative(path: &Path) -> PathBuf {
+    let path = dunce::simplified(path);
     path.strip_prefix(absolute(Path::new(""))).unwrap_or(path).to_owned()
 }
 

@@ -1,7 +1,7 @@
 //! Writing to the disk, so that a crash leaves a file's old text or its new one.
 
 use super::paths::{absolute, folder_of, shown};
-use super::{built_in, file_problem};
+use super::{built_in, busy, file_problem};
 use crate::diagnostic::{Code, Problem};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use std::fs::{File, Metadata};
@@ -40,8 +40,11 @@ impl Replacement {
     }
 
     pub fn finish(self) -> Result<(), Problem> {
-        let persisted = self.temporary.persist(&self.target);
-        persisted.map(drop).map_err(|failure| file_problem("write", &self.path, &failure.error))
+        let mut temporary = self.temporary.into_temp_path();
+        busy::retry_replacing(|| std::fs::rename(&temporary, &self.target))
+            .map_err(|error| file_problem("write", &self.path, &error))?;
+        temporary.disable_cleanup(true);
+        Ok(())
     }
 }
 
@@ -53,7 +56,8 @@ pub fn check_writable(path: &Path) -> Result<(), Problem> {
     } else if metadata.permissions().readonly() {
         return Err(Code::File.says(format!("cannot write {}: it is read-only", shown(path))));
     }
-    File::options().append(true).open(path).map(drop).map_err(|error| file_problem("write", path, &error))
+    let opened = busy::retry(|| File::options().append(true).open(path));
+    opened.map(drop).map_err(|error| file_problem("write", path, &error))
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
@@ -64,7 +68,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
 
 /// Replaces a file's text, and keeps its encoding.
 pub fn rewrite(path: &Path, text: &str) -> Result<(), Problem> {
-    let old = std::fs::read(path).map_err(|error| file_problem("write", path, &error))?;
+    let old = busy::retry(|| std::fs::read(path)).map_err(|error| file_problem("write", path, &error))?;
     let (encoding, mark) = Encoding::for_bom(&old).unwrap_or((encoding_rs::UTF_8, 0));
     let mut bytes = old[..mark].to_vec();
     match text.encode_utf16() {
@@ -107,7 +111,7 @@ pub fn remove(path: &Path) -> Result<(), Problem> {
     if !path.is_symlink() {
         check_writable(path)?;
     }
-    match std::fs::remove_file(path) {
+    match busy::retry(|| std::fs::remove_file(path)) {
         Err(error) if error.kind() != ErrorKind::NotFound => Err(file_problem("remove", path, &error)),
         _ => Ok(()),
     }

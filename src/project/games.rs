@@ -121,11 +121,7 @@ impl Games {
         Locator::new(files, options.folder.as_deref()).find(name, &absolute(from), None)
     }
 
-    pub(super) fn load_at(
-        files: &dyn Files,
-        location: Location,
-        options: &RuleOptions,
-    ) -> Result<Game, Problems> {
+    pub fn load_at(files: &dyn Files, location: Location, options: &RuleOptions) -> Result<Game, Problems> {
         let mut loader = Loader::new(files, options);
         loader.load(location);
         let Self { mut loaded, problems, .. } = loader.finish();

@@ -5,7 +5,6 @@ mod formatting;
 mod games;
 #[cfg(feature = "cli")]
 mod init;
-mod library;
 mod locate;
 mod lookup;
 mod past;

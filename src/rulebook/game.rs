@@ -2,8 +2,8 @@
 
 use super::declare::{fill_pattern, stat_key};
 use super::{
-    Builder, CREATURE, CheckId, Definition, DefinitionId, Expr, IdRange, Layout, Loop, Named, Optimised,
-    Reference, Ruling, RulingId, Scope, ScopeId, SlotId, StatId, Tables,
+    Builder, CREATURE, CheckId, Definition, DefinitionId, Expr, Folder, IdRange, Layout, Loop, Named, Optimised,
+    Reference, Ruling, RulingId, Scope, ScopeId, SlotId, StatId, Tables, Tweak,
 };
 use crate::diagnostic::Severity;
 use crate::source::{NameMap, Place, Source, same_name};
@@ -20,6 +20,9 @@ pub struct Game {
     pub(crate) origin: String,
     /// The files of the last of those folders.
     pub(crate) own_files: Vec<Arc<Source>>,
+    /// What it was compiled from, so that it can be compiled again with one more change.
+    pub(crate) folders: Vec<Folder>,
+    pub(crate) tweaks: Vec<Tweak>,
     pub(crate) title: String,
     pub(crate) about: String,
     /// The attribution that its licence asks for.

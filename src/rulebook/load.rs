@@ -50,6 +50,7 @@ impl Game {
         let mut game = game.filter(|_| problems.iter().all(|problem| !problem.is_fatal()));
         if let Some(game) = &mut game {
             game.optimised = Optimised::of(game);
+            (game.folders, game.tweaks) = (folders.to_vec(), tweaks.to_vec());
         }
         Loaded { game, problems, misses }
     }

@@ -25,7 +25,8 @@ pub struct Run {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        // The binary sees its folder by the real name, which on macOS and Windows is not the one in the environment.
+        Self(tempfile::tempdir_in(dunce::canonicalize(std::env::temp_dir()).unwrap()).unwrap())
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {

@@ -23,7 +23,7 @@ pub fn choose(bestiary: &Bestiary, filters: &[String], sort: &[String]) -> Resul
             rows.extend(answer.row);
         }
     }
-    query.sort(&mut rows);
+    rows.sort_by(|a, b| query.order(&a.keys, &b.keys));
     let members = rows.into_iter().map(|row| row.member).chain(unreadable);
     if failures.is_empty() { Ok(members.collect()) } else { Err(failures) }
 }

@@ -22,6 +22,12 @@ pub fn csv(all: &[Odds]) -> String {
 }
 
 pub fn json(all: &[Odds]) -> String {
+    let mut out = String::new();
+    json::write(&mut out, &serialised(all));
+    out + "\n"
+}
+
+pub fn serialised(all: &[Odds]) -> impl Serialize {
     #[derive(Serialize)]
     struct Whole<'a> {
         format: u32,
@@ -34,9 +40,7 @@ pub fn json(all: &[Odds]) -> String {
         [only] => (Some(Shape::of(only)), None),
         _ => (None, Some(all.iter().map(Shape::of).collect())),
     };
-    let mut out = String::new();
-    json::write(&mut out, &Whole { format: json::FORMAT, only, rolls });
-    out + "\n"
+    Whole { format: json::FORMAT, only, rolls }
 }
 
 #[derive(Serialize)]

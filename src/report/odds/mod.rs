@@ -6,7 +6,7 @@ mod data;
 mod html;
 mod text;
 
-pub use data::{csv, json};
+pub use data::{csv, json, serialised};
 #[cfg(feature = "cli")]
 pub use html::html;
 pub use text::write_text;
