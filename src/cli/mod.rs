@@ -1,6 +1,7 @@
 //! The command line. Each command has a file with its arguments and its work.
 
 mod arguments;
+mod audit;
 mod book;
 mod build;
 mod check;
@@ -56,6 +57,7 @@ enum Command {
     List(list::List),
     Build(build::Build),
     Fix(fix::FixCommand),
+    Audit(audit::Audit),
     Import(import::Import),
     Export(export::Export),
     Render(render::Render),
@@ -85,6 +87,7 @@ pub fn run() -> ExitCode {
         Command::Versus(versus) => versus.run(&mut console),
         Command::List(list) => list.run(&mut console),
         Command::Build(build) => build.run(&mut console),
+        Command::Audit(audit) => audit.run(&mut console),
         Command::Fix(fix) => fix.run(&mut console),
         Command::Import(import) => import.run(&mut console),
         Command::Export(export) => export.run(&mut console),

@@ -4,6 +4,7 @@ mod capabilities;
 mod completion;
 mod documents;
 mod hover;
+mod mend;
 mod outline;
 mod positions;
 mod problems;

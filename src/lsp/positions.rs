@@ -2,8 +2,9 @@
 
 use crate::files::absolute;
 use crate::source::{Place, Source, Span};
-use lsp_types::{Position, Range, Url};
+use lsp_types::{Position, Range, TextEdit, Url};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub fn position(source: &Source, offset: usize) -> Position {
     let line = source.line_of(offset);
@@ -14,6 +15,17 @@ pub fn position(source: &Source, offset: usize) -> Position {
 pub fn range(place: &Place) -> Range {
     let span = place.span.range();
     Range::new(position(&place.source, span.start), position(&place.source, span.end))
+}
+
+/// One edit, from the first line that a new text changes to the last.
+pub fn changed_lines(source: &Arc<Source>, new: &str) -> Option<TextEdit> {
+    let old = source.text();
+    let length_alike = |(old, new): (&str, &str)| (old == new).then_some(old.len());
+    let lines = |text| str::split_inclusive(text, '\n');
+    let head: usize = lines(old).zip(lines(new)).map_while(length_alike).sum();
+    let tail: usize = lines(&old[head..]).rev().zip(lines(&new[head..]).rev()).map_while(length_alike).sum();
+    let replaced = range(&Place::new(source, Span::new(head, old.len() - tail)));
+    (old != new).then(|| TextEdit::new(replaced, new[head..new.len() - tail].to_owned()))
 }
 
 /// A position past the end of its line stands at that end.

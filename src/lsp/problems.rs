@@ -55,10 +55,8 @@ impl Published {
         request: &CodeActionParams,
         editor: &Capabilities,
     ) -> Vec<CodeActionOrCommand> {
-        let is_fix = |kind: &CodeActionKind| [CodeActionKind::QUICKFIX, CodeActionKind::EMPTY].contains(kind);
-        let is_wanted =
-            editor.takes_code_actions && request.context.only.as_ref().is_none_or(|it| it.iter().any(is_fix));
-        let (Some(told), true, asked) = (self.0.get(path), is_wanted, request.range) else {
+        let (Some(told), true, asked) = (self.0.get(path), wants_fixes(request, editor), request.range)
+        else {
             return Vec::new();
         };
         let touching =
@@ -77,6 +75,11 @@ impl Published {
         };
         touching.filter_map(fix).collect()
     }
+}
+
+pub fn wants_fixes(request: &CodeActionParams, editor: &Capabilities) -> bool {
+    let is_fix = |kind: &CodeActionKind| [CodeActionKind::QUICKFIX, CodeActionKind::EMPTY].contains(kind);
+    editor.takes_code_actions && request.context.only.as_ref().is_none_or(|it| it.iter().any(is_fix))
 }
 
 /// Without what the editor does not take.

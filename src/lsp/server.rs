@@ -2,11 +2,10 @@
 
 use super::capabilities::Capabilities;
 use super::documents::Documents;
-use super::positions::range;
-use super::problems::Published;
+use super::positions::changed_lines;
+use super::problems::{Published, wants_fixes};
 use super::transport::send;
-use super::{completion, hover, outline, refusal};
-use crate::source::{Place, Span};
+use super::{completion, hover, mend, outline, refusal};
 use crate::syntax::format::Language;
 use lsp_server::{ErrorCode, Notification, Request, Response};
 use lsp_types::notification::{
@@ -127,7 +126,9 @@ impl Server {
             }
             CodeActionRequest::METHOD => reply::<CodeActionRequest>(request, |asked| {
                 let (path, _) = documents.document(&asked.text_document.uri)?;
-                Some(self.published.fixes(&path, &asked, editor))
+                let mut fixes = self.published.fixes(&path, &asked, editor);
+                fixes.extend(wants_fixes(&asked, editor).then(|| mend::mend(documents, &asked)).flatten());
+                Some(fixes)
             }),
             method => refusal(request.id, ErrorCode::MethodNotFound, format!("{method} is not supported")),
         }
@@ -139,19 +140,10 @@ impl Server {
         self.documents.location(&place.first_line())
     }
 
-    /// One edit, from the first line that changes to the last. A file with a syntax error gets none.
+    /// A file with a syntax error gets none.
     fn formatting(&self, uri: &Url) -> Option<Vec<TextEdit>> {
         let (path, source) = self.documents.document(uri)?;
-        let (old, new) = (source.text(), Language::of(&path)?.format(&source).ok()?);
-        let length_alike = |(old, new): (&str, &str)| (old == new).then_some(old.len());
-        let lines = |text| str::split_inclusive(text, '\n');
-        let head: usize = lines(old).zip(lines(&new)).map_while(length_alike).sum();
-        let tail: usize =
-            lines(&old[head..]).rev().zip(lines(&new[head..]).rev()).map_while(length_alike).sum();
-        let replaced = range(&Place::new(&source, Span::new(head, old.len() - tail)));
-        Some(Vec::from_iter(
-            (old != new).then(|| TextEdit::new(replaced, new[head..new.len() - tail].to_owned())),
-        ))
+        Some(Vec::from_iter(changed_lines(&source, &Language::of(&path)?.format(&source).ok()?)))
     }
 }
 

@@ -1,6 +1,8 @@
 //! Results as text, JSON and other formats. Knows nothing of files.
 
 #[cfg(feature = "cli")]
+pub mod audit;
+#[cfg(feature = "cli")]
 pub mod book;
 #[cfg(feature = "cli")]
 pub mod build;

@@ -23,7 +23,7 @@ mod tables;
 mod tweak;
 mod types;
 
-pub use builder::{Builder, Subject};
+pub use builder::{Builder, Preference, Subject};
 pub use builtins::{Arguments, Builtin, Output, Signature};
 pub use compile::Probe;
 pub use declare::stat_key;

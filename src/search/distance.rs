@@ -12,6 +12,9 @@ const CORNERS: [i64; 14] = [0, 1, 2, 3, 4, 6, 8, 12, 18, 28, 48, 100, 300, 1_000
 /// What the curve is multiplied by before it is rounded.
 const PRECISION: f64 = 200.0;
 
+/// The room that an amount with no bound is taken to have.
+pub const FREE_STEPS: i64 = 5;
+
 pub struct Distances {
     pub removed: Linear,
     pub added: Linear,
@@ -58,15 +61,21 @@ impl Formulation<'_> {
     }
 
     /// Least when the amounts are nearest to those written, times `scale`. What a limit keeps from one is
-    /// then shared among the others by their size. With nothing written, it is shared evenly.
+    /// then shared among the others by their size. With nothing written, each gets its natural share.
     pub fn disproportion(&mut self, scale: f64) -> Linear {
         let Self { plan, model, .. } = self;
-        let amounts = plan.all_entries().filter(|it| it.1.significance == Significance::Points);
+        let amounts = || plan.all_entries().filter(|it| it.1.significance == Significance::Points);
+        let is_blank = amounts().all(|it| it.1.before.as_whole().unwrap_or(0) == 0);
+        let reach =
+            |(plan, entry): (&Plan, &Entry)| Some(entry.amount(&plan.count)?.range(&model.ranges.raw));
+        let usual = usual_room(amounts().filter(|it| it.0.written().is_some()).filter_map(reach));
+        let amounts = amounts();
         let curves = amounts.filter_map(|(plan, entry)| {
             let (amount, before) = (entry.amount(&plan.count)?, entry.before.as_whole().unwrap_or(0) as f64);
             let target = if plan.written().is_some() { before * scale } else { before };
-            let curve =
-                |x: i64| ((x as f64 - target).powi(2) / (target.abs() + 0.25) * PRECISION).round() as i64;
+            let share = natural_share(amount.range(&model.ranges.raw), usual) / usual as f64;
+            let weight = if is_blank { 4.0 * share } else { target.abs() } + 0.25;
+            let curve = |x: i64| ((x as f64 - target).powi(2) / weight * PRECISION).round() as i64;
             let (reach, centre) = (amount.range(&model.ranges.raw), target.round() as i64);
             let mut corners: Vec<i64> =
                 CORNERS.iter().flat_map(|it| [centre - it, centre + it]).map(|x| reach.nearest(x)).collect();
@@ -101,6 +110,19 @@ impl Formulation<'_> {
         });
         surplus.sum()
     }
+}
+
+/// How much room an amount usually has, among these.
+pub fn usual_room(ranges: impl Iterator<Item = Range>) -> i64 {
+    let mut widths: Vec<i64> = ranges.map(Range::width).filter(|&width| width > 0).collect();
+    widths.sort_unstable();
+    widths.get(widths.len() / 2).copied().filter(|&width| width < i64::MAX).unwrap_or(FREE_STEPS)
+}
+
+/// An amount matters more if the rules give it more room, and more again if they insist on it.
+pub fn natural_share(range: Range, usual: i64) -> f64 {
+    let room = if range.is_bounded() { range.width() } else { FREE_STEPS };
+    room.min(2 * usual) as f64 * if range.lo > 0 { 2.0 } else { 1.0 }
 }
 
 /// A sum, or 0 if it is below that.

@@ -11,12 +11,13 @@ use super::start::Start;
 use super::survey::{narrowest, survey};
 use super::task::{Goal, Task};
 use super::translate::{Term, Translator, View};
-use crate::rulebook::ScopeId;
-use crate::value::{Figure, Real};
+use crate::rulebook::{ScopeId, SlotId};
+use crate::value::{Figure, Real, Value};
 
 /// How often a model is made, at most. Each time, the bounds from the last one let more be followed.
 const PASSES: usize = 3;
 
+#[derive(Clone)]
 pub struct Formulation<'a> {
     pub task: Task<'a>,
     pub plan: Plan,
@@ -29,6 +30,7 @@ pub struct Formulation<'a> {
 }
 
 /// A goal in the model, turned so that less is better.
+#[derive(Clone)]
 pub struct Measure {
     /// There is none if the goal cannot be followed.
     pub sum: Option<Linear>,
@@ -37,6 +39,7 @@ pub struct Measure {
     needs: Constraint,
 }
 
+#[derive(Clone)]
 pub enum Scale {
     /// The sum is the goal times this.
     Times(i64),
@@ -58,6 +61,12 @@ pub struct Kept {
     most_warnings: Option<usize>,
     /// A goal, and its worst score.
     goal: Option<(usize, f64)>,
+}
+
+impl Kept {
+    pub fn with(constraints: Vec<Constraint>) -> Self {
+        Self { constraints, ..Self::default() }
+    }
 }
 
 impl<'a> Formulation<'a> {
@@ -157,6 +166,22 @@ impl<'a> Formulation<'a> {
             Some(kind) => Proof::CutShort(self.task.creature.game.scopes[kind].key.clone()),
             None => Proof::Proved,
         }
+    }
+
+    /// That the creature, or some part of a kind, has this row in a slot.
+    pub fn has(&self, scope: ScopeId, slot: SlotId, row: Value) -> Constraint {
+        Constraint::within(self.holders(scope, slot, row), Range::at_least(1))
+    }
+
+    /// Whether that is ruled out whatever else the creature has.
+    pub fn lacks(&self, scope: ScopeId, slot: SlotId, row: Value) -> bool {
+        self.holders(scope, slot, row) == 0.into()
+    }
+
+    fn holders(&self, scope: ScopeId, slot: SlotId, row: Value) -> Linear {
+        let entries =
+            self.plan.all_entries().filter(|(plan, entry)| (plan.scope, entry.slot) == (scope, slot));
+        entries.filter_map(|(plan, entry)| entry.holders(&plan.count, row)).sum()
     }
 
     pub fn goal_score(&self, goal: usize, found: &Found) -> Option<f64> {

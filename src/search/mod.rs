@@ -3,6 +3,9 @@
 //! A task's checks are translated into constraints on whole numbers, which allow every legal build and perhaps
 //! more. Branch and bound finds points that keep to them, and the evaluator judges each one.
 
+#[cfg(test)]
+mod agreement;
+mod audit;
 mod build;
 mod clash;
 mod control;
@@ -25,6 +28,7 @@ mod survey;
 mod task;
 mod translate;
 
+pub use audit::{Audit, Extreme, Finding, FindingKind, Setting, audit};
 pub use build::{Answer, Build, Proof, Purpose, Request, build};
 pub use clash::{Clash, Demand, DemandKind};
 pub use control::{Control, Progress};

@@ -5,6 +5,7 @@ use super::control::Timer;
 use super::formulation::{Aim, Formulation, Kept, Scale};
 use super::plan::Plan;
 use super::solver::{Constraint, Ending, Found, Linear, Range};
+use crate::creature::Revision;
 use crate::rulebook::{Game, SlotId, Subject};
 
 /// The branches that go to making a best build plainer, or to one step of showing growth.
@@ -13,7 +14,7 @@ const GROWTH_BRANCHES: u32 = 400;
 /// Where a goal neither has a bound nor can be shown to have none, no decision goes past this.
 const HORIZON: i64 = 10_000;
 /// A goal has no bound if the constraints give it none, and builds beat the plainest one by each of these
-/// multiples of its value. The last is skipped where it would take that many parts.
+/// multiples of its value. The first is the example's. The last is skipped where it would take that many parts.
 const STRIDES: [i64; 4] = [1, 30, 300, 100_000];
 /// The least that counts as the plainest build's value.
 const LEAST_STRIDE: i64 = 10;
@@ -46,8 +47,8 @@ impl Formulation<'_> {
         let (aim, mut kept) = (Aim::Goal(goal), Kept::default());
         let (mut found, ending) = self.solve(aim, &kept, None, u32::MAX, timer);
         if ending == Ending::Open {
-            if let Some(growth) = self.growth(goal, plainness, timer) {
-                return growth;
+            if let Some((growing, found)) = self.growth(goal, plainness, timer) {
+                return Optimum::Unbounded(growing, found);
             }
             kept.constraints = self.within(HORIZON);
             found = self.solve(aim, &kept, found.as_ref(), u32::MAX, timer).0.or(found);
@@ -63,45 +64,62 @@ impl Formulation<'_> {
         Optimum::Best(plainer.unwrap_or(found), proof)
     }
 
+    /// If a goal has no bound: what grows, and a build that is some way along.
+    pub fn growth_of(mut self, goal: usize, timer: &Timer) -> Option<(Vec<String>, Revision)> {
+        let (_, Ending::Open) = self.solve(Aim::Goal(goal), &Kept::default(), None, GROWTH_BRANCHES, timer)
+        else {
+            return None;
+        };
+        let plainness = self.plainness();
+        let (growing, found) = self.growth(goal, &plainness, timer)?;
+        Some((growing, self.plan.revision(&found.point)))
+    }
+
     fn within(&self, horizon: i64) -> Vec<Constraint> {
         let open = self.model.decisions.iter().filter(|&&var| !self.model.ranges[var].is_bounded());
         open.map(|&var| Constraint::within(var.into(), Range::new(-horizon, horizon))).collect()
     }
 
-    fn growth(&self, goal: usize, plainness: &Linear, timer: &Timer) -> Option<Optimum> {
+    fn growth(&self, goal: usize, plainness: &Linear, timer: &Timer) -> Option<(Vec<String>, Found)> {
         let (Some(_), &Scale::Times(scale)) = (&self.measures[goal].sum, &self.measures[goal].scale) else {
             return None;
         };
-        let plainest = |worst: f64| {
-            let mut kept = Kept::default();
+        let plainest = |worst: f64, constraints: Vec<Constraint>| {
+            let mut kept = Kept::with(constraints);
             self.keep(Aim::Goal(goal), worst, &mut kept);
-            self.solve(Aim::Least(plainness), &kept, None, GROWTH_BRANCHES, timer).0
+            self.solve(Aim::Least(plainness), &kept, None, GROWTH_BRANCHES, &timer.afresh()).0
         };
-        let first = self.goal_score(goal, &plainest(f64::INFINITY)?)?;
+        let first = self.goal_score(goal, &plainest(f64::INFINITY, Vec::new())?)?;
         let stride = first.abs().max((LEAST_STRIDE * scale.abs()) as f64);
-        let builds = STRIDES[..3].iter().map(|&times| plainest(first - stride * times as f64));
-        let [near, far, further] = <[Found; 3]>::try_from(builds.collect::<Option<Vec<_>>>()?).ok()?;
-        let mut growing = Vec::new();
+        let [near, far, further, furthest] = STRIDES.map(|times| first - stride * times as f64);
+        let (far, further) = (plainest(far, Vec::new())?, plainest(further, Vec::new())?);
+        let at = |found: &Found, sum: &Linear| sum.range(&found.point).lo;
         let has_grown = |sum: &Linear| {
-            let [far, further] = [&far, &further].map(|it| sum.range(&it.point).lo.abs());
-            !sum.range(&self.model.ranges.raw).is_bounded() && further > far
+            !sum.range(&self.model.ranges.raw).is_bounded() && at(&further, sum).abs() > at(&far, sum).abs()
         };
         let game = self.task.creature.game;
         let more_parts = self.plan.parts.iter().filter(|part| has_grown(&part.count));
-        growing.extend(more_parts.map(|part| format!("the number of {}", part_name(game, part))));
+        let mut growing: Vec<_> = more_parts
+            .map(|it| (format!("the number of {}", part_name(game, it)), it.count.clone()))
+            .collect();
         if growing.is_empty() {
-            plainest(first - stride * STRIDES[3] as f64)?;
+            plainest(furthest, Vec::new())?;
         }
-        for (plan, entry) in self.plan.all_entries() {
-            if let Some(amount) =
-                entry.amount(&plan.count).filter(|it| entry.domain.only().is_none() && has_grown(it))
-            {
-                let way = if amount.range(&further.point).lo < 0 { ", downwards" } else { "" };
-                growing.push(format!("{}{way}", input_name(game, plan, entry.slot)));
+        for (plan, entry) in self.plan.all_entries().filter(|it| it.1.domain.only().is_none()) {
+            if let Some(amount) = entry.amount(&plan.count).filter(has_grown) {
+                let way = if at(&further, &amount) < 0 { ", downwards" } else { "" };
+                growing.push((format!("{}{way}", input_name(game, plan, entry.slot)), amount));
             }
         }
-        growing.dedup();
-        (!growing.is_empty()).then_some(Optimum::Unbounded(growing, near))
+        // Something with a bound could pay for the first stretch, and would then be all that the example shows.
+        let under_way = growing.iter().map(|(_, sum)| {
+            let size = at(&further, sum);
+            Constraint::within(sum.times(size.signum()), Range::at_least(size.abs().min(2 * LEAST_STRIDE)))
+        });
+        let example = plainest(near, under_way.collect()).unwrap_or(far);
+        let mut names: Vec<String> = growing.into_iter().map(|it| it.0).collect();
+        names.dedup();
+        (!names.is_empty()).then_some((names, example))
     }
 }
 

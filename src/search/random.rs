@@ -4,6 +4,7 @@
 //! constraints steer each step, and the evaluator judges the result.
 
 use super::control::{Control, Timer};
+use super::distance::{FREE_STEPS, natural_share, usual_room};
 use super::finish::unspent;
 use super::formulation::{Aim, Formulation, Kept};
 use super::plan::{Domain, Entry, Plan, Significance};
@@ -20,8 +21,6 @@ const ATTEMPTS: u64 = 12;
 const BRANCHES: u32 = 300;
 /// The most parts of one kind that a creature takes unless its rules call for more.
 const USUAL_PARTS: usize = 2;
-/// An amount that costs nothing, and has no bound, gets no more steps than this.
-const FREE_STEPS: i64 = 5;
 /// The chances of a weakness, where an amount may be below 0; and of an input that leaves its default.
 const WEAKNESS: f64 = 0.08;
 const ODDITY: f64 = 0.04;
@@ -206,18 +205,15 @@ impl<'m> Maker<'m, '_> {
         is_settled.then_some(())
     }
 
-    /// Raises the amounts a step at a time. One with more room, or that the rules insist on, is drawn more often.
+    /// Raises the amounts a step at a time. Each is drawn by its natural share, and a liking for it.
     fn spend(&mut self, amounts: Vec<Var>, has_budget: bool) {
-        let mut widths: Vec<i64> =
-            amounts.iter().map(|&var| self.domains.of(var).width()).filter(|&it| it > 0).collect();
-        widths.sort_unstable();
-        let usual = widths.get(widths.len() / 2).copied().filter(|&it| it < i64::MAX).unwrap_or(FREE_STEPS);
+        let usual = usual_room(amounts.iter().map(|&var| self.domains.of(var)));
         let mut draws: Vec<(Var, f64, i64)> = Vec::new();
         for var in amounts {
             let (range, liking) = (self.domains.of(var), self.rng.f64());
             let room = if range.is_bounded() { range.width() } else { FREE_STEPS };
-            let weight =
-                room.min(2 * usual) as f64 * if range.lo > 0 { 1.0 + liking } else { 2.0 * liking * liking };
+            let weight = natural_share(range, usual)
+                * if range.lo > 0 { 0.6 + 0.6 * liking } else { 2.0 * liking * liking };
             let share = if has_budget && range.is_bounded() { room } else { self.rng.i64(0..=room) };
             draws.push((var, weight + 0.01, range.nearest(0).saturating_add(share)));
         }

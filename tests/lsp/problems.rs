@@ -130,3 +130,10 @@ fn did_you_mean_is_a_quick_fix_in_every_kind_of_file() {
     fixes(&mut editor, RULES, &rules_with("* level", "* levle"), RULES_TEXT);
     fixes(&mut editor, SIZES, &SIZES_TEXT.replace("habitat", "habitt"), SIZES_TEXT);
 }
+
+#[test]
+fn the_smallest_mend_is_a_quick_fix() {
+    let mut editor = zoo();
+    editor.sandbox.write("rules/zoo/builder.rules", "builder chooses stats");
+    fixes(&mut editor, SCRIPT, &beast("stats { brawn: 30 }"), &beast("stats { brawn: 16 }"));
+}

@@ -144,12 +144,13 @@ fn edited_part(game: &Game, part: &Block, revision: &Revision) -> String {
 
 /// A block's text, with each of these parts of it changed or removed.
 fn with_parts(game: &Game, block: &Block, mut parts: Vec<(&Block, Option<&Revision>)>) -> String {
+    // A part that a row grants never changes, and is not in this text.
+    parts.retain(|it| !it.1.is_some_and(Revision::is_empty));
     parts.sort_by_key(|it| std::cmp::Reverse(it.0.whole.start));
     parts.into_iter().fold(block.source.slice(block.whole).to_owned(), |text, (part, revision)| {
         let start = part.whole.start - block.whole.start;
         let range = start as usize..start as usize + part.whole.range().len();
         match revision {
-            Some(revision) if revision.is_empty() => text,
             Some(revision) => Splice::new(range, edited_part(game, part, revision)).apply(&text),
             None => removed(text, start),
         }

@@ -116,6 +116,7 @@ impl Encoder {
             let members = || (0..size).map(|index| Linear::from(first + index));
             let value: Linear = members().zip(0..).map(|(member, steps)| member.times(steps)).sum();
             vec![
+                Constraint::Spelling { source, start: range.lo, first, size },
                 Constraint::within(members().sum(), Range::only(1)),
                 Constraint::within(Linear::from(source).minus(&value), Range::only(range.lo)),
             ]

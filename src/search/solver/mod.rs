@@ -15,6 +15,14 @@ use index_vec::IndexVec;
 
 #[derive(Clone, Debug)]
 pub enum Constraint {
+    /// Of so many binary variables, only that for the source's value can be 1. The first is for `start`.
+    /// It helps propagation alone, so sums must say the same.
+    Spelling {
+        source: Var,
+        start: i64,
+        first: Var,
+        size: usize,
+    },
     /// The sum lies in the range: always, or while a binary variable has this value.
     Within {
         sum: Linear,
@@ -61,6 +69,9 @@ impl Constraint {
 
     fn for_each_var(&self, mut visit: impl FnMut(Var)) {
         match self {
+            &Self::Spelling { source, first, size, .. } => {
+                (0..size).map(|it| first + it).chain([source]).for_each(visit)
+            }
             Self::Within { sum, when, .. } => sum.vars().chain(when.map(|(var, _)| var)).for_each(visit),
             Self::Product { product, factors } => factors.iter().chain([product]).for_each(|&var| visit(var)),
         }

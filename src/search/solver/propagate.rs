@@ -124,6 +124,9 @@ impl Domains<'_> {
             self.is_queued[index as usize] = false;
             let holds = match self.solver.constraints[index as usize] {
                 Constraint::Within { sum, range, when } => self.within(sum, *range, *when),
+                &Constraint::Spelling { source, start, first, size } => {
+                    self.spelling(source, start, first, size)
+                }
                 Constraint::Product { product, factors } => self.product(*product, *factors),
             };
             if !holds {
@@ -164,6 +167,18 @@ impl Domains<'_> {
             let at_most = range.most().zip(least.without(lo)).map(|(bound, others)| bound - others);
             self.narrow(var, Range::quotients(at_least, at_most, coefficient))
         })
+    }
+
+    fn spelling(&mut self, source: Var, start: i64, first: Var, size: usize) -> bool {
+        let (range, mut left) = (self.of(source), Range::new(i64::MAX, i64::MIN));
+        for (member, value) in (0..size).map(|index| first + index).zip(start..) {
+            if range.nearest(value) == value && self.of(member).hi > 0 {
+                left = left.hull(Range::only(value));
+            } else if !self.narrow(member, Range::only(0)) {
+                return false;
+            }
+        }
+        self.narrow(source, left)
     }
 
     fn product(&mut self, product: Var, [a, b]: [Var; 2]) -> bool {

@@ -38,6 +38,7 @@ impl Solver<'_> {
         for constraint in &self.constraints {
             match constraint {
                 Constraint::Within { sum, range, when } => program.within(sum, *range, *when),
+                Constraint::Spelling { .. } => {}
                 Constraint::Product { product, factors } => program.product(*product, *factors),
             }
         }

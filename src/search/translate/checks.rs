@@ -77,7 +77,8 @@ impl<'s, 'a> Translator<'s, 'a> {
             for Item { weight, term, .. } in
                 items.into_iter().filter(|item| item.term.known() != Some(Value::NO))
             {
-                take(self, weight.when.and(&term.when(|term| term.absent().is_some())), false);
+                let fails = term.when(|term| term.absent().is_some() || self.is_wary && term.gravity() > 0);
+                take(self, weight.when.and(&fails), false);
                 let is_counted = *severity == Severity::Warning && task.warnings == Warnings::Counted;
                 take(self, weight.when.and(&term.when_flag(true)), is_counted);
             }

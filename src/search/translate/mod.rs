@@ -9,6 +9,7 @@ mod formula;
 mod numbers;
 mod parts;
 mod pointwise;
+mod swap;
 mod term;
 
 pub use term::{Ratio, Term};
@@ -40,6 +41,8 @@ pub struct Translator<'s, 'a> {
     view: View,
     /// For each `earlier_with_same`, by its address, and each owner: its answer in each part.
     earlier: FxHashMap<(usize, usize), FxHashMap<usize, Term>>,
+    /// Whether a check that cannot be followed counts as broken.
+    is_wary: bool,
     cell_depth: usize,
     steps_left: usize,
 }
@@ -87,6 +90,7 @@ impl<'s, 'a> Translator<'s, 'a> {
             locals: Vec::new(),
             view,
             earlier: FxHashMap::default(),
+            is_wary: false,
             cell_depth: 0,
             steps_left: STEPS,
         }
