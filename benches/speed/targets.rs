@@ -11,6 +11,19 @@ use std::cell::LazyCell;
 use std::time::Duration;
 
 const NO_GNU_TIME: [&str; 6] = ["needs GNU time", "", "", "", "", ""];
+/// An errata sheet's worth. Some move the same stat, and some make creatures illegal.
+const TEN_CELLS: [&str; 10] = [
+    "sizes.Large.health=2",
+    "sizes.Small.movement=0",
+    "sizes.Huge.reach=3",
+    "sizes.Tiny.damage=-1",
+    "sizes.Giant.dodge=-3",
+    "templates.Outsider.ranks.1.trait points=18",
+    "templates.Spirit.ranks.3.core max=9",
+    "templates.Revenant.ranks.2.trait points=13",
+    "traits.Vigor.per point=3",
+    "traits.Speed.per point=1",
+];
 
 /// What a ratio must be, and what we aim for.
 #[derive(Clone, Copy)]
@@ -58,6 +71,10 @@ pub fn print(workshop: &Workshop, size: usize, filter: &str) {
     });
     table.row("`diff` with one changed cell, beside `check`", || {
         times(job(&["diff", "--set", "sizes.Large.health=2"]), check(), AtMost(2.0, Some(1.3)))
+    });
+    table.row("`diff` with ten changed cells, beside `check`", || {
+        let sets = TEN_CELLS.iter().flat_map(|cell| ["--set", cell]);
+        times(job(&Vec::from_iter(["diff"].into_iter().chain(sets))), check(), AtMost(3.0, None))
     });
     table.row("`show --format json`, beside `check`", || {
         times(job(&["show", "--format", "json"]), check(), AtMost(2.5, Some(1.5)))

@@ -7,6 +7,8 @@ pub mod explain;
 pub mod odds;
 pub mod prices;
 pub mod query;
+pub mod rename;
+pub mod respelling;
 pub mod triage;
 pub mod versus;
 pub mod vocabulary;

@@ -1,6 +1,6 @@
 //! `statwright check`
 
-use super::arguments::{Picks, Sources, TextOrJson};
+use super::arguments::{Picks, Sources};
 use super::output::Output;
 use super::sheets::{opening_summary, print_json};
 use super::watch::Watch;
@@ -8,12 +8,15 @@ use super::{Console, Failure, Outcome, Status};
 use crate::analysis::triage::Triage;
 use crate::creature::{Bestiary, Choices};
 use crate::diagnostic::Severity;
-
+use crate::files::{absolute, shown};
 use crate::limits;
 use crate::project::Project;
 use crate::report::Summary;
-use clap::Args;
+use crate::report::github::write_annotation;
+use crate::source::Place;
+use clap::{Args, ValueEnum};
 use std::ops::Range;
+use std::path::Path;
 
 /// Print only the problems, in the rules and in the creatures
 #[derive(Args)]
@@ -25,7 +28,7 @@ pub struct Check {
     picks: Picks,
     /// The form of the output
     #[arg(long, value_enum, default_value = "text")]
-    format: TextOrJson,
+    format: Format,
     /// End with status 1 if there is a warning
     #[arg(long)]
     deny_warnings: bool,
@@ -35,9 +38,17 @@ pub struct Check {
     watch: Watch,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// Annotations on the lines of a pull request, for a GitHub workflow
+    Github,
+}
+
 impl Check {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        console.speaks_json = self.format == TextOrJson::Json;
+        console.speaks_json = self.format == Format::Json;
         let choices = self.picks.choices()?;
         self.watch.run(console, &self.sources.paths, self.sources.rules.options()?, |console, project| {
             self.output.save(console, |console| self.print(console, project, &choices))
@@ -46,28 +57,29 @@ impl Check {
 
     fn print(&self, console: &mut Console, project: &Project, choices: &Choices) -> Outcome {
         let bestiary = project.bestiary(choices);
+        let judged = self.watch.keeps_verdicts(choices).then_some(project);
         let summary = match self.format {
-            TextOrJson::Text => print_text(console, project, &bestiary, self.watch.keeps_verdicts(choices))?,
-            TextOrJson::Json => print_json(console, project, &bestiary, false)?,
+            Format::Text => print_text(console, project, &bestiary, judged)?,
+            Format::Github => print_annotations(console, project, &bestiary, judged)?,
+            Format::Json => print_json(console, project, &bestiary, false)?,
         };
         Ok(Status::of(&summary, Status::Found, self.deny_warnings))
     }
 }
 
-/// Counts every problem, and then evaluates again only the few creatures whose problems are printed.
-fn print_text(
+/// Counts every problem, and picks the few creatures whose problems are printed. `judged` has their verdicts already.
+fn judge_all(
     console: &mut Console,
-    project: &Project,
     bestiary: &Bestiary,
-    keeps_verdicts: bool,
-) -> Result<Summary, Failure> {
+    judged: Option<&Project>,
+) -> Result<(Summary, Triage), Failure> {
     let mut summary = opening_summary(bestiary);
     let mut triage = Triage::new(limits::PROBLEMS_PRINTED);
     let mut count = |(member, (verdict, tally))| {
         summary.count(verdict, tally);
         triage.add(member, verdict, tally);
     };
-    if keeps_verdicts {
+    if let Some(project) = judged {
         project.verdicts().iter().copied().enumerate().for_each(count);
     } else {
         let judge =
@@ -77,6 +89,16 @@ fn print_text(
             Ok(())
         })?;
     }
+    Ok((summary, triage))
+}
+
+fn print_text(
+    console: &mut Console,
+    project: &Project,
+    bestiary: &Bestiary,
+    judged: Option<&Project>,
+) -> Result<Summary, Failure> {
+    let (summary, triage) = judge_all(console, bestiary, judged)?;
     let (mut out, palette, mut worded) = (String::new(), console.palette, bestiary.problems.len());
     console.write_problems(&mut out, &bestiary.problems, None, palette);
     for member in triage.worst_first() {
@@ -91,4 +113,35 @@ fn print_text(
     console.write_omitted(&mut out);
     summary.write(&mut out, project.games.iter(), palette);
     console.print(&out).map(|()| summary)
+}
+
+/// GitHub shows only the first few, so the worst come first.
+fn print_annotations(
+    console: &mut Console,
+    project: &Project,
+    bestiary: &Bestiary,
+    judged: Option<&Project>,
+) -> Result<Summary, Failure> {
+    let (summary, triage) = judge_all(console, bestiary, judged)?;
+    let current = absolute(Path::new(""));
+    let top = current
+        .ancestors()
+        .find(|above| project.files.kind(&above.join(".git")).is_some())
+        .unwrap_or(&current);
+    let file_of = |place: &Place| {
+        let path = absolute(Path::new(place.file()));
+        project.files.kind(&path)?;
+        path.strip_prefix(top).ok().map(shown)
+    };
+    let mut out = String::new();
+    bestiary.problems.iter().for_each(|problem| write_annotation(&mut out, problem, None, file_of));
+    for sheet in triage.worst_first().map(|member| bestiary.sheet(member)) {
+        sheet
+            .problems
+            .iter()
+            .for_each(|it| write_annotation(&mut out, it, Some(&sheet.creature.name), file_of));
+    }
+    console.print(&out)?;
+    console.sign_off(&summary, project);
+    Ok(summary)
 }

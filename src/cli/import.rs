@@ -10,6 +10,7 @@ use crate::exchange::{Workbook, decode_csv, import_workbook};
 use crate::files::{Disk, relative, shown};
 use crate::limits;
 use crate::project::{Games, Project, RuleOptions};
+use crate::report::Length;
 use crate::report::counted;
 use crate::report::diff::{Outline, summary};
 use crate::source::{Place, Source};
@@ -166,6 +167,6 @@ fn print_diff(console: &mut Console, before: &Project, after: &Project) -> Resul
         Ok(())
     };
     console.in_order(new.len(), |batch| comparison.batch(batch), add)?;
-    Outline::new(&diff, false).write_text(&mut out, console.palette);
+    Outline::new(&diff, Length::Short).write_text(&mut out, console.palette);
     console.print(&(out + &summary(&diff) + "\n"))
 }

@@ -20,6 +20,7 @@ mod lsp;
 mod odds;
 mod output;
 mod publish;
+mod rename;
 mod render;
 mod review;
 mod searching;
@@ -52,6 +53,7 @@ enum Command {
     Check(check::Check),
     Explain(explain::Explain),
     Diff(diff::Diff),
+    Rename(rename::Rename),
     Odds(odds::Odds),
     Versus(versus::Versus),
     List(list::List),
@@ -83,6 +85,7 @@ pub fn run() -> ExitCode {
         Command::Check(check) => check.run(&mut console),
         Command::Explain(explain) => explain.run(&mut console),
         Command::Diff(diff) => diff.run(&mut console),
+        Command::Rename(rename) => rename.run(&mut console),
         Command::Odds(odds) => odds.run(&mut console),
         Command::Versus(versus) => versus.run(&mut console),
         Command::List(list) => list.run(&mut console),

@@ -1,6 +1,7 @@
 //! `statwright test`
 
 use super::arguments::{Picks, Sources};
+use super::output::Output;
 use super::{Console, Failure, Outcome, Status};
 use crate::analysis::coverage::Usage;
 use crate::creature::Bestiary;
@@ -8,10 +9,11 @@ use crate::diagnostic::{Code, Problem};
 use crate::eval::ROOT;
 use crate::project::{GameId, Project};
 use crate::report::coverage::write_coverage;
+use crate::report::differences::Differences;
 use crate::report::snapshot::Kind;
-use crate::report::{Ink, Palette, Summary, counted};
+use crate::report::{Ink, Length, Palette, Summary, counted};
 use crate::snapshots::{Comparison, Snapshots};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -28,6 +30,21 @@ pub struct Test {
     /// Also list the table rows, rulings and checks that no creature exercises
     #[arg(long)]
     coverage: bool,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// List every change and every creature, however many
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Markdown,
 }
 
 /// Which creatures, against which snapshots.
@@ -44,21 +61,31 @@ pub struct Subjects {
 
 impl Test {
     pub fn run(&self, console: &mut Console) -> Outcome {
-        if self.accept {
+        console.speaks_json = self.format == Format::Json;
+        self.output.save(console, |console| self.test(console))
+    }
+
+    fn test(&self, console: &mut Console) -> Outcome {
+        if self.coverage && self.format != Format::Text {
+            return Err(Code::BadValue
+                .says("coverage is listed only as text")
+                .help("leave out `--format`")
+                .into());
+        } else if self.accept {
             self.subjects.refuse_what_if()?;
         }
         let (project, choices) = (self.subjects.sources.open()?, self.subjects.picks.choices()?);
         let bestiary = project.bestiary(&choices);
         let (comparison, status) = self.subjects.compare(console, &project, &bestiary)?;
         let (mut out, palette) = (String::new(), console.palette);
-        for change in &comparison.changes {
-            change.difference.write_heading(&mut out, &change.file(), palette);
-            if change.difference.kind() == Kind::Changed {
-                change.difference.write_lines(&mut out, palette);
-            }
+        let differences = Differences {
+            all: comparison.changes.iter().map(|change| (&change.difference, change.file())).collect(),
+            length: if self.all { Length::All } else { Length::Short },
+        };
+        if self.format == Format::Text && !comparison.changes.is_empty() {
+            differences.write_text(&mut out, palette);
+            console.print(&(std::mem::take(&mut out) + "\n"))?;
         }
-        out.push_str(if out.is_empty() { "" } else { "\n" });
-        console.print(&std::mem::take(&mut out))?;
         if !self.subjects.is_what_if() {
             console.with_progress(comparison.changes.len(), |_, advance| {
                 if self.accept { comparison.accept_all(advance) } else { comparison.propose_all(advance) }
@@ -67,7 +94,6 @@ impl Test {
         if self.coverage {
             print_coverage(console, &project, &bestiary)?;
         }
-        Summary::write_games(&mut out, project.games.iter(), palette);
         let differs = !self.accept && !comparison.changes.is_empty();
         let status = status.max(if differs { Status::Found } else { Status::Done });
         let ending = match comparison.changes.len() {
@@ -76,8 +102,29 @@ impl Test {
             count if self.accept => format!("; {count} accepted"),
             _ => "\n`statwright review` steps through them, and `--accept` takes them all".to_owned(),
         };
-        write_counts(&mut out, &comparison, status, palette);
-        console.print(&format!("{out}{ending}\n")).map(|()| status)
+        let mut counts = String::new();
+        write_counts(
+            &mut counts,
+            &comparison,
+            status,
+            if self.format == Format::Text { palette } else { Palette::PLAIN },
+        );
+        let problems = || {
+            let of_creatures =
+                comparison.unreadable.iter().flat_map(|&member| bestiary.sheet(member).problems);
+            let all = bestiary.problems.iter().chain(&comparison.problems).cloned().chain(of_creatures);
+            all.filter(Problem::is_fatal).collect::<Vec<_>>()
+        };
+        match self.format {
+            Format::Text => {
+                Summary::write_games(&mut out, project.games.iter(), palette);
+                return console.print(&format!("{out}{counts}{ending}\n")).map(|()| status);
+            }
+            Format::Json => console.print(&differences.json(comparison.unchanged, &problems()))?,
+            Format::Markdown => console.print(&differences.markdown(counts.clone(), &problems()))?,
+        }
+        console.remark(&counts);
+        Ok(status)
     }
 }
 

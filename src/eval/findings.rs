@@ -173,7 +173,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         }
     }
 
-    fn run_as_written(&mut self, check: CheckId) {
+    pub(super) fn run_as_written(&mut self, check: CheckId) {
         let Check { each, condition: Some(condition), .. } = &self.game.checks[check] else { return };
         self.for_each(each.as_ref(), |evaluator, passed| match passed {
             Ok(()) => evaluator.test_check(check, None, condition),

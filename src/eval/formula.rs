@@ -1,7 +1,7 @@
 //! Runs a compiled formula. Whole numbers take the short way; all else is in cold functions.
 
 use super::failure::Cause;
-use super::{Evaluator, Event, InstanceId, Tracer};
+use super::{Evaluator, Event, InstanceId, Replaceable, Tracer};
 use crate::rulebook::{CheckId, DefinitionId, Expr, Op, SlotId};
 use crate::source::same_name;
 use crate::value::{Arithmetic, Comparison, Tag, Value};
@@ -28,7 +28,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             Op::Constant(value) => *value,
             Op::Slot(slot) => self.own_slot(*slot),
             Op::Local(local) => self.locals[self.frame.locals + local],
-            Op::Ruling(ruling) => self.game.rulings[*ruling].answer,
+            Op::Ruling(ruling) => match self.tracer.stand_in(Replaceable::Ruling(*ruling)) {
+                Some(stand_in) => self.run_stand_in(stand_in, self.frame.instance),
+                None => self.game.rulings[*ruling].answer,
+            },
             Op::This => self.frame.instance.into(),
             Op::Enclosing(scope) => self.enclosing(self.frame.instance, *scope).into(),
             Op::Property(property, owner) => self.property(*property, owner),

@@ -83,9 +83,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             let (formula, row) = match entries[..depth].last() {
                 Some((_, given)) if given.formula().is_none() => return self.start_value(given),
                 Some((_, given)) => (given.formula(), None),
-                None => {
-                    (self.game.definitions[declared.definition].body.as_ref(), declared.row.map(Value::from))
-                }
+                None => (self.written_body_of(declared.definition), declared.row.map(Value::from)),
             };
             formula.map_or(Value::BLANK, |formula| {
                 self.inside(instance, row.as_slice(), |evaluator| evaluator.eval(formula))

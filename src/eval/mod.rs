@@ -36,5 +36,5 @@ pub use margins::{Limited, Margin};
 pub use matchup::{BoundMatchup, MatchupResult, Pairing};
 pub use sheet::{Part, Parts, Sheet, Stat};
 pub use stat_block::{Fact, Section, StatBlock};
-pub use trace::{Event, NoTrace, Step, StepId, Trace, Tracer};
+pub use trace::{Event, NoTrace, Replaceable, StandIn, Step, StepId, Trace, Tracer};
 pub use violations::{Trigger, Violation};

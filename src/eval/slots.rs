@@ -2,7 +2,7 @@
 //! behind an input, and the order of definitions cannot matter.
 
 use super::failure::Cause;
-use super::{Evaluator, Event, InstanceId, Tracer};
+use super::{Evaluator, Event, InstanceId, Replaceable, StandIn, Tracer};
 use crate::rulebook::{CellId, Definition, DefinitionId, Expr, FormulaId, Role, SlotId, Type};
 use crate::value::{Tag, Value};
 
@@ -74,8 +74,26 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     pub(super) fn body_of(&self, definition: DefinitionId) -> Option<&'a Expr> {
         match self.optimised {
             Some(optimised) => optimised.definitions[definition].as_ref(),
+            None => self.written_body_of(definition),
+        }
+    }
+
+    pub(super) fn written_body_of(&self, definition: DefinitionId) -> Option<&'a Expr> {
+        match self.tracer.stand_in(Replaceable::Body(definition)) {
+            Some(stand_in) => Some(&stand_in.formula),
             None => self.game.definitions[definition].body.as_ref(),
         }
+    }
+
+    pub(super) fn run_stand_in(
+        &mut self,
+        StandIn { scope, ty, formula }: &'a StandIn,
+        reader: InstanceId,
+    ) -> Value {
+        self.inside(self.enclosing(reader, *scope), &[], |evaluator| {
+            let value = evaluator.eval(formula);
+            evaluator.require_whole(*ty, value, formula)
+        })
     }
 
     /// What a slot keeps of its formula's value. A `let` only names a step, so it keeps all as it is.
@@ -102,7 +120,10 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
     pub(super) fn cell(&mut self, cell: CellId, reader: InstanceId) -> Value {
         self.tracer.enter(Event::Cell(cell));
         let stored = self.game.tables.cells[cell];
-        let value = stored.as_formula().map_or(stored, |formula| self.cell_formula(formula, reader));
+        let value = match self.tracer.stand_in(Replaceable::Cell(cell)) {
+            Some(stand_in) => self.run_stand_in(stand_in, reader),
+            None => stored.as_formula().map_or(stored, |formula| self.cell_formula(formula, reader)),
+        };
         self.tracer.leave(value);
         value
     }

@@ -1,7 +1,7 @@
-//! What an evaluation read, step by step. Explanations, causes and coverage all come from it.
+//! What an evaluation read, step by step. Explanations and coverage come from it.
 
 use super::InstanceId;
-use crate::rulebook::{CellId, CheckId, Expr, Op, SlotId, define_ids};
+use crate::rulebook::{CellId, CheckId, DefinitionId, Expr, Op, RulingId, ScopeId, SlotId, Type, define_ids};
 use crate::value::Value;
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +28,27 @@ pub trait Tracer<'a>: Default {
     fn position(&self) -> StepId {
         StepId::default()
     }
+
+    /// What to run in place of one of the game's rules, to see what difference that makes.
+    #[inline(always)]
+    fn stand_in(&self, _rule: Replaceable) -> Option<&'a StandIn> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Replaceable {
+    Cell(CellId),
+    Ruling(RulingId),
+    /// A definition's formula, or an input's default.
+    Body(DefinitionId),
+}
+
+/// A formula over the creature or a kind of part, and the type that its value must have.
+pub struct StandIn {
+    pub scope: ScopeId,
+    pub ty: Type,
+    pub formula: Expr,
 }
 
 #[derive(Default)]

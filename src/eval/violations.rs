@@ -56,6 +56,18 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         })
     }
 
+    /// Tests a creature and its parts against just the checks of one code, and forgets all earlier findings.
+    pub fn test_only(&mut self, creature: InstanceId, code: &str) {
+        self.findings.clear();
+        let game = self.game;
+        for instance in self.up_to_next_creature(creature).iter() {
+            let checks = game.scopes[self.instances[instance].scope].checks.iter();
+            for &check in checks.filter(|&&check| game.checks[check].code == code) {
+                self.inside(instance, &[], |evaluator| evaluator.run_as_written(check));
+            }
+        }
+    }
+
     pub fn word(&mut self, violation: &Violation) -> Problem {
         let finding = self.findings[violation.finding].clone();
         self.aside(|evaluator| evaluator.describe(&finding))
@@ -71,7 +83,7 @@ impl<'a> Evaluator<'a, Trace<'a>> {
     }
 
     /// Each test of a check: its step, or that of the turn around it, and what was tested.
-    pub fn tests(&self) -> impl Iterator<Item = (StepId, CheckId, InstanceId, Option<Value>)> {
+    fn tests(&self) -> impl Iterator<Item = (StepId, CheckId, InstanceId, Option<Value>)> {
         let steps = &self.tracer.steps;
         self.tracer.tests.iter().filter_map(move |&step| {
             let is_turn = matches!(steps.get(step)?.event, Event::Turn(_));

@@ -106,6 +106,10 @@ fn create_read_only(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     protected.map_err(|error| file_problem("write", path, &error))
 }
 
+pub fn rename(path: &Path, new_path: &Path) -> Result<(), Problem> {
+    std::fs::rename(path, new_path).map_err(|error| file_problem("rename", path, &error))
+}
+
 /// Removes a file, if it is there. Of a link, only the link goes.
 pub fn remove(path: &Path) -> Result<(), Problem> {
     if !path.is_symlink() {

@@ -13,6 +13,8 @@ pub struct Capabilities {
     pub takes_related_information: bool,
     pub takes_diagnostic_data: bool,
     pub shows_markdown: bool,
+    pub renames_files: bool,
+    prepares_renames: bool,
     /// An editor that lists its kinds promises to cope with any other too.
     takes_any_symbol_kind: bool,
     takes_any_completion_kind: bool,
@@ -31,6 +33,11 @@ impl Capabilities {
             takes_related_information: text["publishDiagnostics"]["relatedInformation"] == true,
             takes_diagnostic_data: text["publishDiagnostics"]["dataSupport"] == true,
             shows_markdown: formats.first().is_some_and(|preferred| preferred == "markdown"),
+            renames_files: Vec::<String>::deserialize(
+                &editor["workspace"]["workspaceEdit"]["resourceOperations"],
+            )
+            .is_ok_and(|operations| operations.iter().any(|it| it == "rename")),
+            prepares_renames: text["rename"]["prepareSupport"] == true,
             takes_any_symbol_kind: text["documentSymbol"]["symbolKind"]["valueSet"].is_array(),
             takes_any_completion_kind: text["completion"]["completionItemKind"]["valueSet"].is_array(),
             registers_formatters: text["formatting"]["dynamicRegistration"] == true,
@@ -49,6 +56,8 @@ impl Capabilities {
             "completionProvider": { "triggerCharacters": [".", "["] },
             "hoverProvider": true,
             "definitionProvider": true,
+            "referencesProvider": true,
+            "renameProvider": if self.prepares_renames { json!({ "prepareProvider": true }) } else { json!(true) },
             "documentSymbolProvider": true,
             "documentFormattingProvider": !self.registers_formatters,
             "codeActionProvider": fixes,

@@ -8,6 +8,7 @@ mod mend;
 mod outline;
 mod positions;
 mod problems;
+mod rename;
 mod server;
 mod transport;
 

@@ -5,7 +5,7 @@ use super::documents::Documents;
 use super::positions::changed_lines;
 use super::problems::{Published, wants_fixes};
 use super::transport::send;
-use super::{completion, hover, mend, outline, refusal};
+use super::{completion, hover, mend, outline, refusal, rename};
 use crate::syntax::format::Language;
 use lsp_server::{ErrorCode, Notification, Request, Response};
 use lsp_types::notification::{
@@ -14,7 +14,7 @@ use lsp_types::notification::{
 };
 use lsp_types::request::{
     CodeActionRequest, Completion, DocumentSymbolRequest, Formatting, GotoDefinition, HoverRequest,
-    RegisterCapability, Request as Asked,
+    PrepareRenameRequest, References, RegisterCapability, Rename, Request as Asked,
 };
 use lsp_types::{Location, LogMessageParams, MessageType, TextDocumentPositionParams, TextEdit, Url};
 use serde_json::{Value, json};
@@ -118,6 +118,22 @@ impl Server {
             GotoDefinition::METHOD => reply::<GotoDefinition>(request, |asked| {
                 self.definition(&asked.text_document_position_params).map(Into::into)
             }),
+            References::METHOD => reply::<References>(request, |asked| rename::references(documents, &asked)),
+            PrepareRenameRequest::METHOD => {
+                reply::<PrepareRenameRequest>(request, |asked| rename::prepare(documents, &asked))
+            }
+            Rename::METHOD => {
+                let mut refused = None;
+                let response = reply::<Rename>(request, |asked| {
+                    rename::rename(documents, &asked, editor.renames_files)
+                        .map_err(|why| refused = Some(why))
+                        .ok()
+                });
+                match refused {
+                    Some(why) => refusal(response.id, ErrorCode::RequestFailed, why.to_string()),
+                    None => response,
+                }
+            }
             DocumentSymbolRequest::METHOD => reply::<DocumentSymbolRequest>(request, |asked| {
                 outline::outline(documents, &asked.text_document.uri, editor)
             }),

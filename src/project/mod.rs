@@ -8,6 +8,8 @@ mod init;
 mod locate;
 mod lookup;
 mod past;
+#[cfg(feature = "cli")]
+mod rename;
 mod scripts;
 #[cfg(feature = "bench")]
 pub mod timing;
@@ -21,6 +23,8 @@ pub use init::{Start, init, overlay_files};
 pub use locate::{Location, is_game, project_root};
 pub use lookup::Address;
 pub use past::Past;
+#[cfg(feature = "cli")]
+pub use rename::{FileChange, Renaming, Target};
 pub use scripts::{Scripts, is_script};
 
 use crate::creature::{Bestiary, Choices};

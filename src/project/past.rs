@@ -36,6 +36,12 @@ impl Project {
         Ok(Self::of(files, paths, options, scripts, games))
     }
 
+    /// The same rules, with the scripts as its own files have them. A path that they lack is left out.
+    pub fn with_own_scripts(&self) -> Self {
+        let paths = self.paths.iter().filter(|path| self.files.kind(path).is_some());
+        self.reopen(Arc::clone(&self.files), paths.cloned().collect())
+    }
+
     fn game_folders(&self) -> impl Iterator<Item = &Path> {
         self.games.loaded.iter().flat_map(LoadedGame::folders)
     }

@@ -10,13 +10,20 @@ pub mod coverage;
 #[cfg(feature = "cli")]
 pub mod diff;
 #[cfg(feature = "cli")]
+pub mod differences;
+#[cfg(feature = "cli")]
 mod document;
 pub mod explain;
 #[cfg(feature = "cli")]
+mod fair;
+#[cfg(feature = "cli")]
 pub mod fix;
+pub mod github;
 pub mod json;
 pub mod listing;
 pub mod markdown;
+#[cfg(feature = "cli")]
+mod names;
 pub mod odds;
 #[cfg(feature = "cli")]
 mod page;
@@ -33,6 +40,8 @@ pub mod text;
 pub mod tournament;
 pub mod versus;
 
+#[cfg(feature = "cli")]
+pub use names::Length;
 pub use palette::{COLUMNS, Ink, Palette};
 #[cfg(feature = "cli")]
 pub use problem::write_problem;

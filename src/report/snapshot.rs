@@ -1,7 +1,9 @@
 //! The text of a snapshot, made for reading in a diff, and the difference between two of them.
 
 use super::{Ink, Palette};
-use crate::eval::{Part, Sheet, StatBlock, Verdict};
+use crate::creature::Bestiary;
+use crate::diagnostic::Problem;
+use crate::eval::{Part, ROOT, Sheet, StatBlock, Verdict};
 use crate::source::printable;
 use similar::{ChangeTag, TextDiff};
 use std::fmt::{self, Write};
@@ -56,6 +58,12 @@ pub fn snapshot_text(sheet: &Sheet, block: &StatBlock) -> String {
     }
     out.truncate(out.trim_end().len());
     out + "\n"
+}
+
+/// What a creature's snapshot would be, or why its script cannot be read.
+pub fn snapshot_of(bestiary: &Bestiary, member: usize) -> Result<String, Vec<Problem>> {
+    let (sheet, block) = bestiary.sheet_with(member, |evaluator| evaluator.stat_block(ROOT));
+    block.map(|block| snapshot_text(&sheet, &block)).ok_or(sheet.problems)
 }
 
 /// The creature that a snapshot's text is about, if it is one of ours.

@@ -74,7 +74,7 @@ impl Folder {
         if problems.is_empty() { Ok(manifest) } else { Err(problems) }
     }
 
-    pub(super) fn with_ending<'a>(
+    pub fn with_ending<'a>(
         &'a self,
         endings: &'a [&str],
     ) -> impl Iterator<Item = (&'a str, &'a Arc<Source>)> {

@@ -26,7 +26,7 @@ mod types;
 pub use builder::{Builder, Preference, Subject};
 pub use builtins::{Arguments, Builtin, Output, Signature};
 pub use compile::Probe;
-pub use declare::stat_key;
+pub use declare::{fill_pattern, stat_key};
 pub use dependencies::Node;
 pub use expr::{Collection, Expr, Fold, Items, Loop, Op, Property};
 pub use folder::Folder;

@@ -143,6 +143,7 @@ impl<'p> Baseline<'p> {
         let is_unchanged = old.as_ref() == Some(&text);
         let has_pending = self.names.contains(&names::pending(&pairing.name));
         let file = self.folder.join(&pairing.name);
+        into.files.push((pairing.member, file.clone()));
         if is_unchanged {
             into.unchanged += 1;
             into.stale.extend(has_pending.then(|| file::pending(&file)));

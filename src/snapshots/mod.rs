@@ -7,10 +7,12 @@ mod locate;
 mod moving;
 mod names;
 mod orphans;
+mod renaming;
 
 pub use change::Change;
 pub use locate::FOLDER;
 pub use names::is_snapshot;
+pub use renaming::renamed;
 
 use crate::creature::Bestiary;
 use crate::diagnostic::Problem;
@@ -39,6 +41,8 @@ pub struct Comparison {
     pub problems: Vec<Problem>,
     /// Unchanged creatures whose snapshots name a script that they have left.
     moved: Vec<Change>,
+    /// Where each member's snapshot is, or would be.
+    files: Vec<(usize, PathBuf)>,
     /// Pending files beside snapshots that match again.
     stale: Vec<PathBuf>,
 }

@@ -5,6 +5,7 @@ mod editor;
 mod lookup;
 mod problems;
 mod protocol;
+mod rename;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -124,7 +125,7 @@ fn formatting_edits_only_a_file_that_can_be_parsed() {
 fn a_wrong_request_gets_an_error_and_the_server_goes_on() {
     let mut editor = zoo();
     let code = |response: lsp_server::Response| response.response_result.unwrap_err().code;
-    assert_eq!(code(editor.request("textDocument/rename", json!({}))), -32601);
+    assert_eq!(code(editor.request("textDocument/codeLens", json!({}))), -32601);
     assert_eq!(code(editor.request("textDocument/hover", json!({}))), -32602);
     editor.tell("textDocument/didOpen", json!({}));
     let mut params = editor.write(SCRIPT, &beast(""));

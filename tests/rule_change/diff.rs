@@ -185,13 +185,15 @@ fn parts_are_matched_by_name_when_one_is_added() {
 }
 
 #[test]
-fn a_script_that_uses_a_new_part_or_lacks_a_new_input_names_it() {
+fn a_script_that_uses_a_new_part_is_new_and_one_that_lacks_a_new_input_names_it() {
     let sandbox = fleet();
     sandbox.write(RULES, sandbox.read(RULES) + "part flag { stat pride = 1 }\ninput mast: integer\n");
     sandbox.edit(SHIPS, "crew: 2", "crew: 2, mast: 1, flag \"Red\"");
     let lacking = json!({"unreadable": {"old": false, "new": true}, "problems": [{"code": "missing", "causes": ["mast"]}]});
-    let gull = json!({"legal": {"old": false, "new": true}, "problems": [{"only": "old", "causes": ["mast"]}, {"causes": ["flag"]}]});
-    assert_changes(&sandbox, json!({"changed": [gull, lacking, lacking]}));
+    assert_changes(
+        &sandbox,
+        json!({"new": [{"name": "Gull", "legal": true}], "changed": [lacking, lacking]}),
+    );
 }
 
 #[test]

@@ -1,13 +1,19 @@
-//! `explain`, `diff` and `--watch`.
+//! `explain`, `diff`, `rename` and `--watch`.
 
 mod diff;
 mod explain;
 mod formats;
+#[path = "../../src/eval/agreement/generator.rs"]
+mod generator;
 mod old_rules;
+mod pull_requests;
 mod random_edits;
+mod releases;
+mod rename;
 mod repositories;
 #[path = "../support/mod.rs"]
 mod support;
+mod true_causes;
 mod unreadable;
 mod watch;
 

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Each table's name and rows.
 type Tables = BTreeMap<String, Yaml>;
 /// A value for each `creature/stat`, `creature/legal` and `creature/kind/part/stat`.
-type Facts = BTreeMap<String, Json>;
+pub type Facts = BTreeMap<String, Json>;
 
 fn text(value: &Yaml) -> String {
     value.as_str().map_or_else(|| serde_yaml::to_string(value).unwrap().trim().to_owned(), str::to_owned)
@@ -109,7 +109,7 @@ fn gather(path: &str, holder: &Json, facts: &mut Facts) {
     }
 }
 
-fn facts_of(creatures: &Json) -> (Facts, Facts) {
+pub fn facts_of(creatures: &Json) -> (Facts, Facts) {
     let (mut facts, creatures) = (Facts::new(), creatures.as_array().unwrap());
     creatures.iter().for_each(|creature| gather("", creature, &mut facts));
     (facts, creatures.iter().map(|it| (it["name"].to_string(), it["legal"].clone())).collect())

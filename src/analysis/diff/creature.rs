@@ -1,14 +1,11 @@
 //! Compares one creature's stats and parts. Nothing is traced, or put into words, until something differs.
 
 use super::causes::CauseFinder;
-use super::comparison::GamePair;
 use super::rules::{ScopePair, ScopePairs};
-use super::{PartChange, ProblemChange, RuleChanges, Side, Sides, StatChange};
-use crate::creature::Creature;
+use super::{PartChange, ProblemChange, Side, Sides, StatChange};
 use crate::eval::{Evaluator, InstanceId, NoTrace, ROOT, Verdict};
 use crate::rulebook::{CREATURE, IdRange};
-use crate::source::normal_name;
-use crate::value::Value;
+use crate::value::{Figure, Value};
 use rustc_hash::FxHashMap;
 
 pub struct CreaturePair<'a> {
@@ -17,24 +14,26 @@ pub struct CreaturePair<'a> {
 }
 
 impl<'a> CreaturePair<'a> {
-    pub fn compare<'s: 'a>(
-        pair: &'a GamePair<'s>,
-        rules: &'a RuleChanges,
-        creatures: Sides<Option<&'a Creature<'a>>>,
-    ) -> (Sides<Verdict>, PartChange<'s>, Vec<ProblemChange>) {
-        let evaluators = pair.games.map(Evaluator::new);
-        let mut both = Self { evaluators, cause_finder: CauseFinder::new(pair, rules, creatures) };
-        for (side, creature) in creatures.present() {
-            let root = both.evaluators[side].add(creature);
-            both.evaluators[side].finish(root);
+    pub fn new(cause_finder: CauseFinder<'a>) -> Self {
+        let mut evaluators = cause_finder.pair.games.map(Evaluator::new);
+        for (side, creature) in cause_finder.creatures.present() {
+            let root = evaluators[side].add(creature);
+            evaluators[side].finish(root);
         }
-        let change = both.compare_instance(
-            &pair.scopes,
-            &pair.scopes[&Sides::each(|_| Some(CREATURE))],
+        Self { evaluators, cause_finder }
+    }
+
+    pub fn compare<'s>(
+        &mut self,
+        scopes: &ScopePairs<'s>,
+    ) -> (Sides<Verdict>, PartChange<'s>, Vec<ProblemChange>) {
+        let change = self.compare_instance(
+            scopes,
+            &scopes[&Sides::each(|_| Some(CREATURE))],
             Sides::each(|_| Some(ROOT)),
         );
-        let problems = both.compare_problems(&change);
-        (Sides::each(|side| both.evaluators[side].tally().verdict()), change, problems)
+        let problems = self.compare_problems(&change);
+        (Sides::each(|side| self.evaluators[side].tally().verdict()), change, problems)
     }
 
     fn compare_instance<'s>(
@@ -53,11 +52,11 @@ impl<'a> CreaturePair<'a> {
             });
             if !self.are_equal(values) {
                 let figure = Sides::each(|side| self.evaluators[side].figure(values[side]));
-                let causes = change
-                    .only
-                    .as_ref()
-                    .map_or_else(|| self.cause_finder.of_stat(address), |it| it.1.clone());
-                change.stats.push(StatChange { key, figure, causes });
+                let (causes, shares) = match &change.only {
+                    Some((_, causes)) => (causes.clone(), Vec::new()),
+                    None => self.cause_finder.of_stat(address, &figure),
+                };
+                change.stats.push(StatChange { key, figure, causes, shares });
             }
         }
         for kind in scope.parts.iter().map(|kind| &scopes[kind]) {
@@ -76,8 +75,9 @@ impl<'a> CreaturePair<'a> {
                     self.add_part(&mut change, scopes, kind, &parts, Sides { old, new }.map(Some))
                 });
             } else {
+                let names = &self.cause_finder.pair.respelling;
                 let pairs =
-                    Sides::pair_up(|side| parts[side].iter(), |side, part| normal_name(name(side, part)));
+                    Sides::pair_up(|side| parts[side].iter(), |side, part| names.normal(name(side, part)));
                 pairs.into_iter().for_each(|part| self.add_part(&mut change, scopes, kind, &parts, part));
             }
             if change.parts.len() > first {
@@ -105,16 +105,17 @@ impl<'a> CreaturePair<'a> {
 
     /// Numbers those of the changed parts whose name, on either side, is not theirs alone.
     fn tell_apart(&self, changes: &mut [PartChange], all: &Sides<IdRange<InstanceId>>) {
+        let names = &self.cause_finder.pair.respelling;
         let namesakes = Sides::each(|side| {
             let mut indices: FxHashMap<_, Vec<usize>> = FxHashMap::default();
             for (index, part) in self.evaluators[side].instances[all[side].range()].iter().enumerate() {
-                indices.entry(normal_name(&part.block.name)).or_default().push(index);
+                indices.entry(names.normal(&part.block.name)).or_default().push(index);
             }
             indices
         });
         for change in changes {
             let indices = Sides::each(|side| {
-                namesakes[side].get(&*normal_name(&change.name)).map_or(&[][..], Vec::as_slice)
+                namesakes[side].get(&*names.normal(&change.name)).map_or(&[][..], Vec::as_slice)
             });
             if indices.old.len().max(indices.new.len()) > 1 {
                 let side = change.only.as_ref().map_or(Side::New, |(side, _)| *side);
@@ -129,9 +130,13 @@ impl<'a> CreaturePair<'a> {
         if values.old.as_number().is_some() {
             return !values.differ();
         }
-        match Sides::each(|side| self.evaluators[side].text(values[side])).both() {
-            Some(words) => !words.differ(),
-            None => !Sides::each(|side| self.evaluators[side].figure(values[side])).differ(),
+        let names = &self.cause_finder.pair.respelling;
+        if let Some(words) = Sides::each(|side| self.evaluators[side].text(values[side])).both() {
+            return names.is_same(words.old, words.new);
+        }
+        match Sides::each(|side| self.evaluators[side].figure(values[side])) {
+            Sides { old: Some(Figure::Text(old)), new: Some(Figure::Text(new)) } => names.is_same(&old, &new),
+            figures => !figures.differ(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Sorts a diff's changes by cause, and puts equal ones together.
 
-use super::{CreatureChange, Diff, PartChange, ProblemChange, RuleChangeId, Side, Sides};
+use super::{CreatureChange, Diff, FactChange, PartChange, ProblemChange, RuleChangeId, Side, Sides};
 use crate::diagnostic::Severity;
 use crate::value::{Figure, Notation, Number};
 use rustc_hash::FxHashMap;
@@ -16,8 +16,12 @@ pub struct Group<'d> {
 pub struct Move<'d> {
     pub subject: Subject<'d>,
     pub shift: Shift<'d>,
+    pub shares: Shares<'d>,
     pub cases: Vec<Case<'d>>,
 }
+
+/// Where there are several causes, what each does alone, if anything.
+pub type Shares<'d> = Vec<(&'d [RuleChangeId], Option<Shift<'d>>)>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Subject<'d> {
@@ -25,6 +29,8 @@ pub enum Subject<'d> {
     Stat(Option<&'d str>, &'d str),
     /// A kind of part.
     Part(&'d str),
+    /// Something that only the stat block shows, by its label.
+    Fact(&'d str),
     /// A problem's severity, so that the worst sort first, and its code.
     Problem(Reverse<Severity>, &'d str),
 }
@@ -55,7 +61,7 @@ pub struct Case<'d> {
 }
 
 /// Causes, and what they did.
-type Effect<'d> = (&'d [RuleChangeId], Subject<'d>, Shift<'d>);
+type Effect<'d> = (&'d [RuleChangeId], Subject<'d>, Shift<'d>, Shares<'d>);
 
 /// Each effect's cases, after how many effects were met before it.
 #[derive(Default)]
@@ -68,18 +74,27 @@ impl Diff<'_> {
         for (position, creature) in self.changed.iter().enumerate() {
             let case = Case { position, creature, part: None, figure: None };
             sorter.add_part(case, &creature.creature);
+            if let Some(block) = creature.block.as_ref().filter(|_| creature.creature.is_empty()) {
+                for FactChange { section, label, figure } in &block.facts {
+                    let (subject, case) = (
+                        Subject::Fact(label.as_ref().unwrap_or(section)),
+                        Case { figure: Some(figure), ..case },
+                    );
+                    sorter.add((&block.causes, subject, Shift::of(figure), Vec::new()), case);
+                }
+            }
             for change in creature.problems.iter().filter(|problem| !creature.is_decided_by(problem)) {
                 let subject = Subject::Problem(Reverse(change.problem.severity), &change.problem.code);
-                sorter.add(&change.causes, subject, Shift::Only(change.only), case);
+                sorter.add((&change.causes, subject, Shift::Only(change.only), Vec::new()), case);
             }
         }
         let mut moves: Vec<_> = sorter.0.into_iter().collect();
-        moves.sort_by_key(|&((causes, subject, shift), (first_met, _))| {
+        moves.sort_by_key(|&((causes, subject, shift, _), (first_met, _))| {
             (causes, subject, shift.distance(), first_met)
         });
         let mut groups: Vec<Group> = Vec::new();
-        for ((causes, subject, shift), (_, cases)) in moves {
-            let next = Move { subject, shift, cases };
+        for ((causes, subject, shift, shares), (_, cases)) in moves {
+            let next = Move { subject, shift, shares, cases };
             match groups.last_mut().filter(|group| group.causes == causes) {
                 Some(group) => group.moves.push(next),
                 None => groups.push(Group { causes, moves: vec![next] }),
@@ -100,23 +115,25 @@ impl<'d> Sorter<'d> {
     /// `case` names the creature, or the part of it, whose change this is.
     fn add_part(&mut self, case: Case<'d>, change: &'d PartChange<'d>) {
         if let Some((side, causes)) = &change.only {
-            return self.add(causes, Subject::Part(change.kind), Shift::Only(*side), case);
+            return self.add((causes, Subject::Part(change.kind), Shift::Only(*side), Vec::new()), case);
         }
         for stat in &change.stats {
             let subject = Subject::Stat(case.part.map(|_| change.kind), stat.key);
+            let shares = stat
+                .shares
+                .iter()
+                .map(|it| (&it.causes[..], it.figure.differ().then(|| Shift::of(&it.figure))));
             self.add(
-                &stat.causes,
-                subject,
-                Shift::of(&stat.figure),
+                (&stat.causes, subject, Shift::of(&stat.figure), shares.collect()),
                 Case { figure: Some(&stat.figure), ..case },
             );
         }
         change.parts.iter().for_each(|inner| self.add_part(Case { part: Some(&inner.label), ..case }, inner));
     }
 
-    fn add(&mut self, causes: &'d [RuleChangeId], subject: Subject<'d>, shift: Shift<'d>, case: Case<'d>) {
+    fn add(&mut self, effect: Effect<'d>, case: Case<'d>) {
         let met = self.0.len();
-        self.0.entry((causes, subject, shift)).or_insert((met, Vec::new())).1.push(case);
+        self.0.entry(effect).or_insert((met, Vec::new())).1.push(case);
     }
 }
 

@@ -1,14 +1,23 @@
-//! What a rule change does: the same scripts under two versions of the rules.
+//! What a rule change does: the same creatures under two versions of the rules.
 //!
 //! A [`Comparison`] takes two bestiaries that are made from the same scripts and choices. Its batches,
 //! which any thread can work out, add up to a [`Diff`].
 
+mod blame;
+mod blocks;
 mod causes;
 mod comparison;
+mod counterparts;
 mod creature;
+mod entries;
+mod games;
 mod groups;
+mod mistakes;
+mod mixture;
 mod problems;
 mod reads;
+mod renames;
+mod roster;
 mod rules;
 mod shape;
 mod sides;
@@ -17,6 +26,7 @@ mod tables;
 
 pub use comparison::Comparison;
 pub use groups::{Case, Group, Move, Shift, Subject};
+pub use roster::OwnScripts;
 pub use sides::{Side, Sides};
 pub use stats::{MovedStat, Transition};
 
@@ -46,12 +56,37 @@ pub struct Diff<'s> {
     pub changed: Vec<CreatureChange<'s>>,
     /// Those that neither side can read, each with its first problem.
     pub unreadable: Vec<(String, Problem)>,
+    /// What became of creatures, beside their numbers. Only a new one is told where the scripts are not compared.
+    pub fates: Vec<(Fate, Listed<'s>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    New,
+    Removed,
+    Renamed,
+    /// Its script says something else, or that of something that it inherits or names.
+    Edited,
+}
+
+#[derive(Clone, Debug)]
+pub struct Listed<'s> {
+    pub name: String,
+    /// The name that it had, if that is another.
+    pub former_name: Option<String>,
+    pub game: &'s str,
+    pub place: Place,
+    pub verdict: Verdict,
 }
 
 #[derive(Clone, Debug)]
 pub struct RuleChange {
     /// `sizes.Large.health`, `rulings.power rounding`, `power.roll`, or a check's code.
     pub name: String,
+    /// Its name for a player: `Large: Health`.
+    pub label: String,
+    /// The title of the table that it is in.
+    pub table: Option<String>,
     pub kind: RuleKind,
     pub game: String,
     /// What each side says. One that lacks it, or leaves a cell blank, says nothing.
@@ -80,6 +115,10 @@ pub enum RuleKind {
     Wording,
     /// The order of rows, which is no change unless a formula depends on it.
     Order,
+    /// A row under another name.
+    Rename,
+    /// No rule, but an edit to the creature itself.
+    Script,
 }
 
 #[derive(Clone, Debug)]
@@ -90,6 +129,23 @@ pub struct CreatureChange<'s> {
     /// If a side cannot read its script, this has a name and nothing else.
     pub creature: PartChange<'s>,
     pub problems: Vec<ProblemChange>,
+    /// Stat blocks are compared only where the scripts are.
+    pub block: Option<Box<BlockChange>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BlockChange {
+    pub facts: Vec<FactChange>,
+    pub causes: Causes,
+}
+
+#[derive(Clone, Debug)]
+pub struct FactChange {
+    /// The line under the creature's name has none.
+    pub section: String,
+    pub label: Option<String>,
+    /// As the stat block words it.
+    pub figure: Sides<Option<Figure>>,
 }
 
 /// What changed in a creature, or in one of its parts.
@@ -114,6 +170,15 @@ pub struct StatChange<'s> {
     /// A side on which it does not apply has none.
     pub figure: Sides<Option<Figure>>,
     pub causes: Causes,
+    /// There are none if it has one cause.
+    pub shares: Vec<Share>,
+}
+
+/// What one cause does to a stat with no other change. Changes that cannot be tried apart count as one.
+#[derive(Clone, Debug)]
+pub struct Share {
+    pub causes: Causes,
+    pub figure: Sides<Option<Figure>>,
 }
 
 /// A problem that only one side has.
@@ -130,21 +195,25 @@ impl Diff<'_> {
         self.compared += batch.compared;
         self.changed.extend(batch.changed);
         self.unreadable.extend(batch.unreadable);
+        self.fates.extend(batch.fates);
+    }
+
+    pub fn with_fate(&self, fate: Fate) -> impl Iterator<Item = &Listed<'_>> {
+        self.fates.iter().filter(move |(own, _)| *own == fate).map(|(_, creature)| creature)
     }
 
     /// The rule changes to report, each with how many creatures it changed.
     pub fn rule_changes(&self) -> Vec<(&RuleChange, usize)> {
         let mut counts = index_vec![0; self.rules.len()];
         for change in &self.changed {
-            let mut causes = Causes::new();
-            change.problems.iter().for_each(|problem| causes::merge(&mut causes, &problem.causes));
-            change.creature.gather_causes(&mut causes);
-            causes.into_iter().for_each(|cause| counts[cause] += 1);
+            change.causes().into_iter().for_each(|cause| counts[cause] += 1);
         }
         self.rules
             .iter()
             .zip(counts)
-            .filter(|(rule, count)| rule.kind != RuleKind::Order || *count > 0)
+            .filter(|(rule, count)| {
+                rule.kind != RuleKind::Script && (rule.kind != RuleKind::Order || *count > 0)
+            })
             .collect()
     }
 
@@ -161,6 +230,7 @@ impl Diff<'_> {
     /// Whether some creature cannot be read or worked out under the new rules.
     pub fn has_unreadable(&self) -> bool {
         !self.unreadable.is_empty()
+            || self.with_fate(Fate::New).any(|creature| creature.verdict == Verdict::Unreadable)
             || self.changed.iter().any(|change| change.verdict.new == Verdict::Unreadable)
     }
 }
@@ -169,6 +239,13 @@ impl<'s> CreatureChange<'s> {
     /// There is none if it has not changed.
     fn new_verdict(&self) -> Option<Verdict> {
         self.verdict.differ().then_some(self.verdict.new)
+    }
+
+    pub fn causes(&self) -> Causes {
+        let mut causes = self.block.as_ref().map(|block| block.causes.clone()).unwrap_or_default();
+        self.problems.iter().for_each(|problem| causes::merge(&mut causes, &problem.causes));
+        self.creature.gather_causes(&mut causes);
+        causes
     }
 
     /// Its own stats and then those of its parts, each after the part's label.

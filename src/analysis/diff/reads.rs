@@ -1,173 +1,214 @@
-//! One side's trace of a creature, searched for the marks of rule changes.
+//! Follows an evaluation on one side, and keeps only which rule changes each value read.
 
 use super::causes::merge;
 use super::rules::{Mark, Marks};
-use super::{Causes, RuleChanges, RuleKind};
-use crate::analysis::explain::Traced;
-use crate::creature::{Block, Creature};
-use crate::eval::{Event, InstanceId, ROOT, Step, StepId};
+use super::{Causes, RuleChangeId, RuleChanges, RuleKind};
+use crate::creature::{Block, Creature, Written};
+use crate::eval::{Evaluator, Event, InstanceId, Tracer};
 use crate::rulebook::{Expr, Fold, Game, Items, Op, SlotId};
-use crate::source::{Place, Span};
-use crate::value::Value;
+use crate::source::Span;
+use crate::value::{Arithmetic, Value};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// Enough stack to search one formula, nested as deeply as is allowed.
-const SEARCH_STACK: usize = 1 << 17;
+pub type Reader<'a> = Evaluator<'a, Reads<'a>>;
 
-pub struct TracedReads<'a> {
-    pub evaluator: Traced<'a>,
-    marks: &'a Marks,
-    rules: &'a RuleChanges,
-    /// The causes under each slot's formula, by the formula's step.
-    known: FxHashMap<StepId, Causes>,
-    is_finished: bool,
+#[derive(Default)]
+pub struct Reads<'a> {
+    marks: Option<(&'a Marks, &'a RuleChanges)>,
+    /// The events that have begun and not ended.
+    open: Vec<Open<'a>>,
+    /// What the open events have read, outermost first.
+    log: Vec<RuleChangeId>,
+    kept: FxHashMap<Kept, Causes>,
+    /// What each test of a check read, which is kept apart from the rest.
+    pub tests: Vec<(InstanceId, Option<Value>, Causes)>,
+    /// For something that only one side declares, the changed formula through which it was read.
+    pub brought_by: FxHashMap<RuleChangeId, RuleChangeId>,
 }
 
-impl<'a> TracedReads<'a> {
-    pub fn new(game: &'a Game, creature: &'a Creature, marks: &'a Marks, rules: &'a RuleChanges) -> Self {
-        let mut evaluator = Traced::new(game);
-        evaluator.add(creature);
-        Self { evaluator, marks, rules, known: FxHashMap::default(), is_finished: false }
-    }
+/// Something that is worked out once, so that what it read must be remembered.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kept {
+    Slot(InstanceId, SlotId),
+    Part(InstanceId),
+    /// An `earlier_with_same` or an `inherited`, by its address.
+    Formula(usize),
+}
 
-    /// Runs all the stats and checks, once.
-    pub fn finish(&mut self) {
-        if !std::mem::replace(&mut self.is_finished, true) {
-            self.evaluator.finish(ROOT);
-        }
-    }
+struct Open<'a> {
+    event: Event<'a>,
+    /// Where its reads start in the log.
+    start: usize,
+    /// Whether one of its operands is a zero that read no change.
+    has_sure_zero: bool,
+    /// In a loop's turn: whether the last thing worked out adds nothing to the loop.
+    is_idle: bool,
+}
 
-    /// Adds the changes that a step read, however indirectly.
-    pub fn gather(&mut self, first: StepId, causes: &mut Causes) {
-        let (mut index, last) = (first, self.evaluator.tracer.steps[first].end);
-        while index < last {
-            let Step { event, value, end } = self.evaluator.tracer.steps[index];
-            index += 1;
-            value.as_row().into_iter().for_each(|row| self.marks.gather(Mark::Row(row), causes));
-            match event {
-                Event::Slot(instance, slot) => {
-                    self.gather_slot(instance, slot, causes);
-                    index = end;
+impl<'a> Reads<'a> {
+    pub fn start(
+        game: &'a Game,
+        creature: &'a Creature,
+        marks: &'a Marks,
+        rules: &'a RuleChanges,
+    ) -> Reader<'a> {
+        let mut reader = Reader::new(game);
+        reader.tracer.marks = Some((marks, rules));
+        reader.add(creature);
+        for instance in reader.instances.indices() {
+            reader.tracer.note(Kept::Part(instance), &marks.of_part(reader.instances[instance].block));
+            let scope = reader.instances[instance].scope;
+            let is_granted = reader.instances[instance].block.granted_by.is_some();
+            if is_granted || marks.touches_slots {
+                for slot in game.scopes[scope].slots.indices() {
+                    let causes = marks.of_slot(&reader, instance, slot);
+                    reader.tracer.note(Kept::Slot(instance, slot), &causes);
                 }
-                Event::Loop | Event::Summary => {}
-                Event::Inherited(instance, slot, depth) => {
-                    match self.evaluator.entries_for(instance, slot)[..depth as usize].last() {
-                        Some((block, given)) => self.marks.gather_start(block, given.span, causes),
-                        None => self.marks.gather(
-                            Mark::Definition(
-                                self.evaluator.game.scopes[self.evaluator.instances[instance].scope].slots
-                                    [slot]
-                                    .definition,
-                            ),
-                            causes,
-                        ),
-                    }
-                }
-                Event::Cell(cell) => self.marks.gather(Mark::Cell(cell), causes),
-                Event::Check(check, ..) => self.marks.gather(Mark::Check(check), causes),
-                Event::Turn(item) => {
-                    item.as_instance().into_iter().for_each(|part| self.gather_instance(part, causes))
-                }
-                Event::Expr(expr) => match expr.op {
-                    Op::Ruling(ruling) => self.marks.gather(Mark::Ruling(ruling), causes),
-                    Op::Call { function, .. } => self.marks.gather(Mark::Definition(function), causes),
-                    Op::Fold(ref fold, Items::Each(_, ref body)) => {
-                        let inside: SmallVec<[StepId; 16]> =
-                            self.evaluator.tracer.inside(index - 1).collect();
-                        for inner in inside {
-                            if !self.is_idle_new_row(inner, fold, body) {
-                                self.gather(inner, causes);
-                            }
-                        }
-                        index = end;
-                    }
-                    Op::FindPart { .. } | Op::FindDescendant { .. } => {
-                        value.as_instance().into_iter().for_each(|part| self.gather_instance(part, causes))
-                    }
-                    _ => {}
-                },
             }
         }
+        reader
     }
 
-    /// Whether a loop's turn is for a row that the other side lacks, and adds nothing to the loop.
-    fn is_idle_new_row(&self, turn: StepId, fold: &Fold, body: &Expr) -> bool {
-        let trace = &self.evaluator.tracer;
-        let Event::Turn(item) = trace.steps[turn].event else { return false };
-        let changes = item.as_row().and_then(|row| self.marks.things.get(&Mark::Row(row)));
-        let is_new =
-            changes.is_some_and(|it| it.iter().any(|&change| self.rules[change].kind == RuleKind::Row));
-        is_new
-            && trace.inside(turn).last().is_some_and(|last| {
-                let Step { event, value, .. } = trace.steps[last];
-                let nothing = match fold {
-                    _ if !matches!(event, Event::Expr(ran) if std::ptr::eq(ran, body)) => Value::NO,
-                    Fold::Sum => Value::ZERO,
-                    Fold::Product => Value::ONE,
-                    Fold::Any | Fold::Count => Value::NO,
-                    Fold::All => Value::YES,
-                    Fold::First | Fold::Join(_) | Fold::CountDistinct => Value::BLANK,
-                    Fold::Min | Fold::Max => return false,
-                };
-                value == nothing
-            })
-    }
-
-    fn gather_slot(&mut self, instance: InstanceId, index: SlotId, causes: &mut Causes) {
-        let scope = self.evaluator.instances[instance].scope;
-        let slot = &self.evaluator.game.scopes[scope].slots[index];
-        let given = self.evaluator.given(instance, index);
-        self.marks.gather(Mark::Slot(scope, index), causes);
-        slot.row.into_iter().for_each(|row| self.marks.gather(Mark::Row(row), causes));
-        match given {
-            Some((block, given)) => self.marks.gather_start(block, given.span, causes),
-            // An input's default is not read where the script gives it.
-            None => self.marks.gather(Mark::Definition(slot.definition), causes),
+    /// Whatever reads this, reads these changes.
+    pub fn note(&mut self, kept: Kept, changes: &[RuleChangeId]) {
+        if !changes.is_empty() {
+            merge(self.kept.entry(kept).or_default(), changes);
         }
-        let Some(formula) = self.evaluator.tracer.formula_of(instance, index) else { return };
-        if !self.known.contains_key(&formula) {
-            // A loop in a script finds this, and ends.
-            self.known.insert(formula, Causes::new());
-            let mut under = Causes::new();
-            stacker::maybe_grow(SEARCH_STACK, 32 * SEARCH_STACK, || self.gather(formula, &mut under));
-            self.known.insert(formula, under);
+    }
+
+    pub fn noted(&self, kept: Kept) -> &[RuleChangeId] {
+        self.kept.get(&kept).map_or(&[], |changes| changes)
+    }
+
+    /// What was read since this was last asked.
+    pub fn take(&mut self) -> Causes {
+        self.take_from(0)
+    }
+
+    fn take_from(&mut self, start: usize) -> Causes {
+        let mut causes = Causes::new();
+        merge(&mut causes, &self.log[start..]);
+        self.log.truncate(start);
+        causes
+    }
+
+    /// A changed formula, or the row or part of a turn.
+    fn read_mark(&mut self, mark: Mark, start: usize) {
+        if let Some(changes) = self.marks.and_then(|(marks, _)| marks.things.get(&mark)) {
+            self.claim(changes, start);
+            self.log.extend_from_slice(changes);
         }
-        merge(causes, &self.known[&formula]);
     }
 
-    pub fn gather_instance(&self, instance: InstanceId, causes: &mut Causes) {
-        let instance = &self.evaluator.instances[instance];
-        self.marks.gather(Mark::Part(instance.scope), causes);
-        instance.block.granted_by.into_iter().for_each(|cell| self.marks.gather(Mark::Cell(cell), causes));
-        self.marks.gather_start(instance.block, instance.block.head, causes);
+    /// Notes what a changed formula has brought with it.
+    fn claim(&mut self, own: &[RuleChangeId], start: usize) {
+        let Some((_, rules)) = self.marks else { return };
+        let Some(&formula) = own.iter().find(|&&it| rules[it].is_new_formula()) else { return };
+        for &read in self.log[start..].iter().filter(|&&read| rules[read].is_lone_declaration()) {
+            self.brought_by.entry(read).or_insert(formula);
+        }
     }
 
-    /// What a script writes at a place, or with none anywhere: its parts, groups and inputs, with the rows that
-    /// they name and the formulas that they hold.
-    pub fn gather_written(&mut self, place: Option<&Place>, causes: &mut Causes) {
-        let is_there = |block: &Block, span: Span| {
-            place.is_none_or(|it| {
-                Arc::ptr_eq(&it.source, block.source) && it.span.start < span.end && span.start < it.span.end
-            })
+    fn remember(&mut self, kept: Kept, start: usize) {
+        if self.log.len() > start {
+            let own = Causes::from(self.noted(kept));
+            self.claim(&own, start);
+            let read = self.take_from(start);
+            self.note(kept, &read);
+        }
+        self.recall(kept);
+    }
+
+    #[inline]
+    fn recall(&mut self, kept: Kept) {
+        if let Some(changes) = self.kept.get(&kept) {
+            self.log.extend_from_slice(changes);
+        }
+    }
+
+    fn is_new_row(&self, item: Value) -> bool {
+        let (Some((marks, rules)), Some(row)) = (self.marks, item.as_row()) else { return false };
+        marks.things.get(&Mark::Row(row)).into_iter().flatten().any(|&it| rules[it].kind == RuleKind::Row)
+    }
+
+    /// Whether this is the last that a turn does, and adds nothing to its loop.
+    fn adds_nothing(&self, ran: &Expr, value: Value) -> bool {
+        let Some(Event::Expr(outer)) = self.open.iter().nth_back(1).map(|open| open.event) else {
+            return false;
         };
-        for instance in self.evaluator.instances.indices() {
-            let block = self.evaluator.instances[instance].block;
-            if is_there(block, Span { start: block.whole.start, end: block.head.end }) {
-                self.gather_instance(instance, causes);
+        let Op::Fold(fold, Items::Each(_, body)) = &outer.op else { return false };
+        match fold {
+            _ if !std::ptr::eq(ran, &**body) => value == Value::NO,
+            Fold::Sum => value == Value::ZERO,
+            Fold::Product => value == Value::ONE,
+            Fold::Any | Fold::Count => value == Value::NO,
+            Fold::All => value == Value::YES,
+            Fold::First | Fold::Join(_) | Fold::CountDistinct => value == Value::BLANK,
+            Fold::Min | Fold::Max => false,
+        }
+    }
+
+    fn leave_formula(&mut self, expr: &'a Expr, value: Value, open: &Open) {
+        match expr.op {
+            Op::Arithmetic(Arithmetic::Multiply, _) if open.has_sure_zero && value == Value::ZERO => {
+                self.log.truncate(open.start)
             }
-            for (index, slot) in self.evaluator.game.scopes[block.scope].slots.iter_enumerated() {
-                let Some((block, given)) = self.evaluator.given(instance, index) else { continue };
-                let is_its_group =
-                    |&(group, key): &(_, Span)| group == slot.definition && is_there(block, key);
-                if is_there(block, given.span) || block.groups.iter().any(is_its_group) {
-                    self.marks.gather(Mark::Definition(slot.definition), causes);
-                    slot.row.into_iter().for_each(|row| self.marks.gather(Mark::Row(row), causes));
-                    let step = self.evaluator.trace_slot(instance, index);
-                    self.gather(step, causes);
+            Op::Ruling(ruling) => self.read_mark(Mark::Ruling(ruling), open.start),
+            Op::Call { function, .. } => self.read_mark(Mark::Definition(function), open.start),
+            Op::EarlierWithSame(_) | Op::Inherited(_) => {
+                self.remember(Kept::Formula(std::ptr::from_ref(expr).addr()), open.start)
+            }
+            _ => {}
+        }
+        if let Some(part) = value.as_instance() {
+            self.recall(Kept::Part(part));
+        }
+    }
+}
+
+impl<'a> Tracer<'a> for Reads<'a> {
+    const ON: bool = true;
+
+    #[inline]
+    fn enter(&mut self, event: Event<'a>) {
+        self.open.push(Open { event, start: self.log.len(), has_sure_zero: false, is_idle: false });
+    }
+
+    fn leave(&mut self, value: Value) {
+        let Some(open) = self.open.pop() else { return };
+        let touches_rows = self.marks.is_some_and(|(marks, _)| marks.touches_rows);
+        if touches_rows && let Some(row) = value.as_row() {
+            self.read_mark(Mark::Row(row), open.start);
+        }
+        match open.event {
+            Event::Expr(expr) => {
+                self.leave_formula(expr, value, &open);
+                let is_idle = touches_rows && self.adds_nothing(expr, value);
+                if let Some(outer) = self.open.last_mut() {
+                    outer.has_sure_zero |= value == Value::ZERO && self.log.len() == open.start;
+                    outer.is_idle = is_idle;
                 }
             }
+            Event::Slot(instance, slot) => self.remember(Kept::Slot(instance, slot), open.start),
+            Event::Cell(cell) => self.read_mark(Mark::Cell(cell), open.start),
+            Event::Turn(item) if open.is_idle && self.is_new_row(item) => self.log.truncate(open.start),
+            Event::Turn(item) => {
+                item.as_instance().into_iter().for_each(|part| self.recall(Kept::Part(part)));
+                // A long loop reads the same few changes over and over.
+                let outer = self.open.last().map_or(0, |outer| outer.start);
+                if self.log.len().checked_ilog2() > open.start.checked_ilog2() {
+                    let read = self.take_from(outer);
+                    self.log.extend(read);
+                }
+            }
+            Event::Check(check, instance, item) => {
+                self.read_mark(Mark::Check(check), open.start);
+                self.recall(Kept::Part(instance));
+                let read = self.take_from(open.start);
+                self.tests.extend((!read.is_empty()).then_some((instance, item, read)));
+            }
+            Event::Inherited(..) | Event::Loop | Event::Summary => {}
         }
     }
 }
@@ -177,7 +218,35 @@ impl Marks {
         self.things.get(&mark).into_iter().for_each(|changes| merge(causes, changes));
     }
 
-    fn gather_start(&self, block: &Block, span: Span, causes: &mut Causes) {
+    /// The changes that may be why a part is there.
+    fn of_part(&self, part: &Block) -> Causes {
+        let mut causes = Causes::new();
+        self.gather(Mark::Part(part.scope), &mut causes);
+        self.gather_entry(part, part.head, &mut causes);
+        causes
+    }
+
+    fn of_slot(&self, reader: &Reader, instance: InstanceId, index: SlotId) -> Causes {
+        let (scope, mut causes) = (reader.instances[instance].scope, Causes::new());
+        let slot = &reader.game.scopes[scope].slots[index];
+        self.gather(Mark::Slot(scope, index), &mut causes);
+        slot.row.into_iter().for_each(|row| self.gather(Mark::Row(row), &mut causes));
+        if reader.game.definitions[slot.definition].is_input() {
+            // Only a formula can read what it overrides, which in the end is the default.
+            for (block, given) in reader.entries_for(instance, index).into_iter().rev() {
+                self.gather_entry(block, given.span, &mut causes);
+                if !matches!(given.value, Written::Formula(_)) {
+                    return causes;
+                }
+            }
+        }
+        self.gather(Mark::Definition(slot.definition), &mut causes);
+        causes
+    }
+
+    /// An entry is a rule if a cell grants it, or every creature starts with it.
+    fn gather_entry(&self, block: &Block, span: Span, causes: &mut Causes) {
+        block.granted_by.into_iter().for_each(|cell| self.gather(Mark::Cell(cell), causes));
         for (place, change) in &self.starts {
             if Arc::ptr_eq(&place.source, block.source) && place.span.range().contains(&span.range().start) {
                 merge(causes, &[*change]);

@@ -1,15 +1,19 @@
-//! Finds what differs between two versions of a game, and marks it so that a trace can be searched for it.
+//! Finds what differs between two versions of a game, and marks it so that an evaluation can tell when it reads it.
 
+use super::counterparts::Counterparts;
 use super::{Causes, RuleChange, RuleChangeId, RuleChanges, RuleKind, Side, Sides};
+use crate::analysis::respelling::Respelling;
+use crate::eval::Replaceable;
 use crate::rulebook::{
-    CREATURE, CellId, CheckId, Definition, DefinitionId, Game, RowId, RulingId, ScopeId, SlotId, Stat,
+    CREATURE, CellId, CheckId, Definition, DefinitionId, Game, RowId, RulingId, ScopeId, SlotId, Stat, Type,
 };
-use crate::source::{Place, Source, Span, normal_name};
+use crate::source::{Place, Source, Span, normal_name, title_case};
 use crate::syntax::script::Entry;
 use crate::syntax::{gist, one_line};
 use crate::value::Figure;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry::Vacant;
+use std::hash::Hash;
 
 /// Something in one version of a game that an evaluation can read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +33,9 @@ pub struct Marks {
     pub things: FxHashMap<Mark, Causes>,
     /// The entries of `every creature`.
     pub starts: Vec<(Place, RuleChangeId)>,
+    pub touches_rows: bool,
+    /// Whether to read an input, a let or a stat can itself be to read a change.
+    pub touches_slots: bool,
 }
 
 /// The creature, or a kind of part, with its stats matched by name.
@@ -46,12 +53,43 @@ pub struct RuleFinder<'c, 's> {
     pub games: Sides<&'s Game>,
     pub changes: &'c mut RuleChanges,
     pub marks: Sides<Marks>,
+    /// The names of the rows that were renamed.
+    pub respelling: Respelling,
+    pub counterparts: Sides<Counterparts>,
+    /// The changes that leave a rule in place, and only give it another value or formula.
+    pub replaced: Vec<(RuleChangeId, Sides<Replaceable>)>,
 }
 
 /// What one side says about a rule, and where.
 pub type Saying<'p> = (Figure, &'p Place);
 
-impl<'s> RuleFinder<'_, 's> {
+impl<'c, 's> RuleFinder<'c, 's> {
+    pub fn new(games: Sides<&'s Game>, changes: &'c mut RuleChanges) -> Self {
+        let (marks, respelling, counterparts, replaced) = Default::default();
+        Self { games, changes, marks, respelling, counterparts, replaced }
+    }
+
+    /// Notes that two ids are of one thing.
+    pub fn relate<I: Copy + Eq + Hash>(
+        &mut self,
+        ids: Sides<I>,
+        map: impl Fn(&mut Counterparts) -> &mut FxHashMap<I, I>,
+    ) {
+        for side in Side::BOTH {
+            map(&mut self.counterparts[side]).insert(ids[side], ids[side.other()]);
+        }
+    }
+
+    /// Whether two formulas or declarations differ in no more than their layout and the names of renamed rows.
+    pub fn says_the_same(&self, places: Sides<&Place>) -> bool {
+        let lines = || places.map(|place| one_line(place.text()));
+        !places.map(Place::text).differ() || !places.map(gist).differ() || self.is_same_text(&lines())
+    }
+
+    pub fn is_same_text(&self, texts: &Sides<String>) -> bool {
+        self.respelling.is_same(&texts.old, &texts.new)
+    }
+
     pub fn compare_all(&mut self) -> ScopePairs<'s> {
         self.compare_tables();
         self.compare_rulings();
@@ -90,6 +128,8 @@ impl<'s> RuleFinder<'_, 's> {
         place: Place,
     ) -> RuleChangeId {
         self.changes.push(RuleChange {
+            label: title_case(&name.replace(['.', '-'], " ")),
+            table: None,
             name,
             kind,
             game: self.games.new.name().to_owned(),
@@ -109,7 +149,10 @@ impl<'s> RuleFinder<'_, 's> {
     }
 
     pub fn mark_one(&mut self, change: RuleChangeId, side: Side, mark: Mark) {
-        self.marks[side].things.entry(mark).or_default().push(change);
+        let marks = &mut self.marks[side];
+        marks.touches_rows |= matches!(mark, Mark::Row(_));
+        marks.touches_slots |= matches!(mark, Mark::Row(_) | Mark::Definition(_) | Mark::Slot(..));
+        marks.things.entry(mark).or_default().push(change);
     }
 
     fn compare_rulings(&mut self) {
@@ -119,6 +162,9 @@ impl<'s> RuleFinder<'_, 's> {
             |side| games[side].rulings.indices(),
             |side, it| normal_name(&ruling(side, it).name),
         ) {
+            if let Some(both) = pair.both() {
+                self.relate_rulings(both);
+            }
             let answers = Sides::each(|side| games[side].tables.figure(ruling(side, pair[side]?).answer));
             if let Some((side, index)) = pair.present().next().filter(|_| answers.differ()) {
                 let sayings =
@@ -126,8 +172,25 @@ impl<'s> RuleFinder<'_, 's> {
                 let change =
                     self.record(RuleKind::Ruling, format!("rulings.{}", ruling(side, index).name), sayings);
                 self.mark(change, pair, Mark::Ruling);
+                self.changes[change].label = title_case(&ruling(side, index).name);
+                self.replaced.extend(pair.both().map(|both| (change, both.map(Replaceable::Ruling))));
             }
         }
+    }
+
+    /// Options in words are the rows of a table of their own.
+    fn relate_rulings(&mut self, ids: Sides<RulingId>) {
+        let games = self.games;
+        self.relate(ids, |it| &mut it.rulings);
+        let options =
+            |side: Side| if let Type::Row(it) = games[side].rulings[ids[side]].ty { Some(it) } else { None };
+        let Some(tables) = Sides::each(options).both() else { return };
+        self.relate(tables, |it| &mut it.tables);
+        let rows = Sides::pair_up(
+            |side| games[side].tables.rows_of(tables[side]).iter().copied(),
+            |side, row| normal_name(&games[side].tables.rows[row].name),
+        );
+        rows.into_iter().filter_map(Sides::both).for_each(|both| self.relate(both, |it| &mut it.rows));
     }
 
     fn compare_starts(&mut self) {
@@ -138,17 +201,18 @@ impl<'s> RuleFinder<'_, 's> {
                 .labels()
                 .fold(format!("every creature.{}", entry.key()), |name, label| name + "." + &label.value())
         };
-        let unmatched: Vec<_> = Sides::pair_up(entries, |_, entry| entry_gist(entry))
+        let unmatched: Vec<_> = Sides::pair_up(entries, |_, entry| entry_gist(entry, &self.respelling))
             .into_iter()
             .filter_map(Sides::only)
             .collect();
         let of_side = |side| unmatched.iter().filter(move |(own, _)| *own == side).map(|&(_, entry)| entry);
-        for pair in Sides::pair_up(of_side, |_, entry| normal_name(&name(entry)).into_owned()) {
+        for pair in Sides::pair_up(of_side, |_, entry| self.respelling.normal(&name(entry)).into_owned()) {
             let places = pair.map_present(|_, entry| entry.place(entry.span()));
             let name = pair.present().next().map(|(_, entry)| name(entry)).unwrap_or_default();
             let change =
                 self.record(RuleKind::Start, name, Sides::each(|side| places[side].as_ref().map(written)));
             for side in Side::BOTH {
+                self.marks[side].touches_slots = true;
                 self.marks[side].starts.extend(places[side].clone().map(|place| (place, change)));
             }
         }
@@ -165,8 +229,12 @@ impl<'s> RuleFinder<'_, 's> {
             let change = self.record(RuleKind::Part, path.trim_end_matches('.').to_owned(), sayings);
             self.mark(change, scope, Mark::Part);
         }
-        let stats = Sides::pair_up(|side| of(side).into_iter().flat_map(|it| &it.stats), |_, stat| &stat.key);
+        let stats = Sides::pair_up(
+            |side| of(side).into_iter().flat_map(|it| &it.stats),
+            |_, stat| self.respelling.normal(&stat.key),
+        );
         if let Some(scope) = scope.both() {
+            self.relate(scope, |it| &mut it.scopes);
             self.compare_definitions(scope, path);
             stats.iter().for_each(|&stat| self.compare_stat(scope, stat, path));
             self.compare_checks(scope, path);
@@ -199,7 +267,8 @@ impl<'s> RuleFinder<'_, 's> {
             let (Some((_, latest)), both) = (definitions.present().next(), definitions.both()) else {
                 continue;
             };
-            if both.is_some_and(|both| says_the_same(both.map(|it| &it.place))) {
+            pair.both().into_iter().for_each(|both| self.relate(both, |it| &mut it.definitions));
+            if both.is_some_and(|both| self.says_the_same(both.map(|it| &it.place))) {
                 continue;
             }
             // Where only the formula differs, the words before it would be noise.
@@ -210,6 +279,13 @@ impl<'s> RuleFinder<'_, 's> {
             let kind = if latest.is_input() { RuleKind::Input } else { RuleKind::Definition };
             let change = self.record(kind, format!("{path}{}", latest.name), sayings);
             self.mark(change, pair, Mark::Definition);
+            // A default that chooses a row to grant parts is read when a script is, before any evaluation.
+            let grants = |(side, id): (Side, DefinitionId)| {
+                games[side].scopes[scope[side]].grants.iter().any(|it| it.input == id)
+            };
+            if is_formula_only && !pair.present().any(grants) {
+                self.replaced.extend(pair.both().map(|both| (change, both.map(Replaceable::Body))));
+            }
         }
     }
 
@@ -233,7 +309,9 @@ impl<'s> RuleFinder<'_, 's> {
         let games = self.games;
         let check = |side: Side, index: CheckId| &games[side].checks[index];
         let mut left = Sides::each(|side| games[side].scopes[scope[side]].checks.clone());
-        for key in [|place: &Place| place.text().to_owned(), gist] {
+        let respelt = |place: &Place| self.respelling.normal(&one_line(place.text())).into_owned();
+        let keys: [&dyn Fn(&Place) -> String; 3] = [&|place| place.text().to_owned(), &gist, &respelt];
+        for key in &keys[..if self.respelling.is_empty() { 2 } else { 3 }] {
             let pairs =
                 Sides::pair_up(|side| left[side].clone(), |side, index| key(&check(side, index).place));
             left = Sides::each(|side| {
@@ -243,7 +321,7 @@ impl<'s> RuleFinder<'_, 's> {
         for pair in Sides::pair_up(|side| left[side].clone(), |side, index| &check(side, index).code) {
             let checks = pair.map_present(check);
             let conditions = Sides::each(|side| Some(&checks[side]?.condition.as_ref()?.place));
-            let conditions = conditions.both().filter(|&both| !says_the_same(both));
+            let conditions = conditions.both().filter(|&both| !self.says_the_same(both));
             let sayings =
                 checks.map_present(|side, it| written(conditions.map_or(&it.place, |both| both[side])));
             let code = checks.present().next().map_or("", |(_, check)| &check.code);
@@ -256,12 +334,8 @@ impl<'s> RuleFinder<'_, 's> {
 impl RuleKind {
     /// These touch much and seldom matter, so they are causes only where nothing else is.
     pub(super) fn is_last_resort(self) -> bool {
-        matches!(self, Self::Wording | Self::Order)
+        matches!(self, Self::Wording | Self::Order | Self::Rename)
     }
-}
-
-pub fn says_the_same(places: Sides<&Place>) -> bool {
-    !places.map(Place::text).differ() || !places.map(gist).differ()
 }
 
 fn written(place: &Place) -> Saying<'_> {
@@ -311,8 +385,14 @@ fn declared_path(game: &Game, kind: ScopeId) -> String {
         .map_or_else(String::new, |outer| format!("{}{}.", declared_path(game, outer), game.scopes[kind].key))
 }
 
-fn entry_gist(entry: Entry) -> String {
-    let mut inside: Vec<String> = entry.labels().chain(entry.entries()).map(entry_gist).collect();
+fn entry_gist(entry: Entry, names: &Respelling) -> String {
+    let mut inside: Vec<String> =
+        entry.labels().chain(entry.entries()).map(|it| entry_gist(it, names)).collect();
     inside.sort();
-    format!("{}: {} {{{}}}", normal_name(entry.key()), one_line(&entry.value()), inside.join("\n"))
+    format!(
+        "{}: {} {{{}}}",
+        names.normal(entry.key()),
+        names.normal(&one_line(&entry.value())),
+        inside.join("\n")
+    )
 }

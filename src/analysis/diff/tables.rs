@@ -1,9 +1,11 @@
-//! Finds the tables, columns, rows and cells that differ. All are matched by name, never by position.
+//! Finds the tables, columns, rows and cells that differ. All but renamed rows are matched by name.
 
-use super::rules::{Mark, RuleFinder, says_the_same};
+use super::renames::pair_rows;
+use super::rules::{Mark, RuleFinder};
 use super::{RuleChangeId, RuleKind, Side, Sides};
+use crate::eval::Replaceable;
 use crate::rulebook::{CellId, Column, RowId, TableId, Tables, row_key};
-use crate::source::{Place, normal_name, same_name};
+use crate::source::{Place, normal_name, same_name, title_case};
 use crate::syntax::one_line;
 use crate::value::Figure;
 use std::collections::BTreeSet;
@@ -20,8 +22,13 @@ impl<'s> RuleFinder<'_, 's> {
     pub(super) fn compare_tables(&mut self) {
         let all = self.tables();
         let table = |side: Side, id: TableId| &all[side].tables[id];
-        for pair in Sides::pair_up(|side| all[side].declared(), |side, id| normal_name(&table(side, id).name))
-        {
+        let pairs =
+            Sides::pair_up(|side| all[side].declared(), |side, id| normal_name(&table(side, id).name));
+        // A cell may name a renamed row of any table, so all rows are matched first.
+        for both in pairs.iter().filter_map(|pair| pair.both()) {
+            self.match_rows(Sides::each(|side| all[side].rows_of(both[side])));
+        }
+        for pair in pairs {
             if let Some(both) = pair.both() {
                 let declared = table(Side::New, both.new);
                 let columns = self.compare_columns(both, &declared.name);
@@ -40,12 +47,49 @@ impl<'s> RuleFinder<'_, 's> {
         }
     }
 
+    fn match_rows(&mut self, rows: Sides<&[RowId]>) {
+        let all = self.tables();
+        for both in pair_rows(all, rows).into_iter().filter_map(Sides::both) {
+            self.relate(both, |it| &mut it.rows);
+            let names = Sides::each(|side| &*all[side].rows[both[side]].name);
+            if names.differ() && names.map(row_key).differ() {
+                self.respelling.add(names.old, names.new);
+            }
+        }
+    }
+
+    /// Pairs rows that are matched already, in the order of the new side.
+    fn matched(&self, rows: Sides<&[RowId]>) -> Vec<Sides<Option<RowId>>> {
+        let key = |side, row| {
+            if side == Side::New { Ok(row) } else { self.counterparts.old.rows.get(&row).copied().ok_or(row) }
+        };
+        Sides::pair_up(|side| rows[side].iter().copied(), key)
+    }
+
+    /// Says which row a change is in, and which of its cells if any, as a player would.
+    fn label(&mut self, change: RuleChangeId, side: Side, row: RowId, cell: Option<CellId>) {
+        let tables = self.tables()[side];
+        let (mut outer, mut label) = (&tables.rows[row], tables.rows[row].name.clone());
+        while let Some(cell) = outer.within {
+            let (row, column, _) = tables.locate(cell);
+            outer = &tables.rows[row];
+            label = format!("{}, {} {label}", outer.name, column.name);
+        }
+        if let Some((_, column, key)) = cell.map(|cell| tables.locate(cell)) {
+            label = format!("{label}: {}", title_case(&column.name));
+            label.extend(key.map(|key| format!(" ({})", tables.rows[key].name)));
+        }
+        let change = &mut self.changes[change];
+        (change.label, change.table) = (label, Some(title_case(&tables.tables[outer.table].name)));
+    }
+
     fn tables(&self) -> Sides<&'s Tables> {
         self.games.map(|game| &game.tables)
     }
 
     fn compare_columns(&mut self, table: Sides<TableId>, path: &str) -> Columns {
         let (all, games) = (self.tables(), self.games);
+        self.relate(table, |it| &mut it.tables);
         let mut columns = Columns { shared: Vec::new(), marked: Vec::new() };
         let keys =
             |side: Side, column: &Column| column.keys.map(|keys| normal_name(&all[side].tables[keys].name));
@@ -67,9 +111,14 @@ impl<'s> RuleFinder<'_, 's> {
                 }
             }
             let Some(both) = pair.both() else { continue };
+            for side in Side::BOTH {
+                self.counterparts[side]
+                    .offsets
+                    .insert((table[side], both[side].offset), both[side.other()].offset);
+            }
             if let Some(rows) = Sides::each(key_rows).both() {
                 // The cells for a key that one side lacks are read only through that key, which is a change.
-                let keyed = pair_rows(all, rows).into_iter().filter_map(Sides::both);
+                let keyed = self.matched(rows).into_iter().filter_map(Sides::both);
                 let offsets = keyed
                     .map(|key| Sides::each(|side| both[side].offset + all[side].rows[key[side]].position));
                 columns.shared.extend(offsets.map(|offsets| (offsets, None)));
@@ -84,7 +133,7 @@ impl<'s> RuleFinder<'_, 's> {
     }
 
     fn compare_rows(&mut self, rows: Sides<&[RowId]>, columns: &Columns, path: &str) {
-        let (all, pairs) = (self.tables(), pair_rows(self.tables(), rows));
+        let (all, pairs) = (self.tables(), self.matched(rows));
         for &pair in &pairs {
             if let Some(both) = pair.both() {
                 self.compare_row(both, columns);
@@ -93,6 +142,7 @@ impl<'s> RuleFinder<'_, 's> {
                     pair.map_present(|side, row| (written_cells(all[side], row), &all[side].rows[row].place));
                 let change = self.record(RuleKind::Row, all[side].row_path(row), sayings);
                 self.mark(change, pair, Mark::Row);
+                self.label(change, side, row, None);
             }
         }
         if !pairs.iter().filter_map(|pair| pair.both()).is_sorted_by_key(|both| both.old) {
@@ -109,7 +159,12 @@ impl<'s> RuleFinder<'_, 's> {
         let row = Sides::each(|side| &all[side].rows[ids[side]]);
         let spellings =
             row.map(|row| (&row.name, row.aliases.iter().map(|it| row_key(it)).collect::<BTreeSet<_>>()));
-        if spellings.differ() {
+        if row.old.name != row.new.name && row.map(|row| row_key(&row.name)).differ() {
+            let sayings = row.map(|row| Some((Figure::Text(row.name.clone()), &row.place)));
+            let change = self.record(RuleKind::Rename, all.old.row_path(ids.old), sayings);
+            self.mark(change, ids.map(Some), Mark::Row);
+            self.label(change, Side::Old, ids.old, None);
+        } else if spellings.differ() {
             let sayings = row.map(|row| {
                 let names: Vec<&str> =
                     std::iter::once(&row.name).chain(&row.aliases).map(String::as_str).collect();
@@ -117,6 +172,7 @@ impl<'s> RuleFinder<'_, 's> {
             });
             let change = self.record(RuleKind::Wording, all.new.row_path(ids.new), sayings);
             self.mark(change, ids.map(Some), Mark::Row);
+            self.label(change, Side::New, ids.new, None);
         }
         for &(side, offset, change) in &columns.marked {
             self.mark_one(change, side, Mark::Cell(row[side].first_cell + offset));
@@ -126,6 +182,7 @@ impl<'s> RuleFinder<'_, 's> {
             match inner {
                 Some(inner) => {
                     let rows = Sides::each(|side| listed(all[side], cell[side]).unwrap_or_default());
+                    self.match_rows(rows);
                     self.compare_rows(rows, inner, &all.new.cell_path(cell.new));
                 }
                 None => self.compare_cell(cell),
@@ -144,13 +201,14 @@ impl<'s> RuleFinder<'_, 's> {
         let rows = Sides::each(|side| values[side].as_row().map(|row| &all[side].rows[row].name)).both();
         let lists = Sides::each(|side| listed(all[side], cell[side])).both();
         if !figures.differ()
-            || formulas.is_some_and(says_the_same)
+            || formulas.is_some_and(|formulas| self.says_the_same(formulas))
+            || matches!(&figures, Sides { old: Some(Figure::Text(old)), new: Some(Figure::Text(new)) } if self.respelling.is_same(old, new))
             || rows.is_some_and(|it| same_name(it.old, it.new))
         {
             return;
         }
         let is_order =
-            lists.is_some_and(|lists| pair_rows(all, lists).iter().all(|pair| pair.both().is_some()));
+            lists.is_some_and(|lists| self.matched(lists).iter().all(|pair| pair.both().is_some()));
 
         let kind = if is_order { RuleKind::Order } else { RuleKind::Cell };
         // A cell that is no longer written is best shown where it was.
@@ -162,11 +220,13 @@ impl<'s> RuleFinder<'_, 's> {
             (values[side].as_number().is_some() && typed.contains(['%', '.'])).then(|| typed.to_owned())
         });
         self.mark(change, cell.map(Some), Mark::Cell);
+        let (row, column, _) = all.new.locate(cell.new);
+        self.label(change, Side::New, row, Some(cell.new));
+        // The parts that a cell grants are read when a script is, before any evaluation.
+        if column.parts.is_none() {
+            self.replaced.push((change, cell.map(Replaceable::Cell)));
+        }
     }
-}
-
-fn pair_rows(all: Sides<&Tables>, rows: Sides<&[RowId]>) -> Vec<Sides<Option<RowId>>> {
-    Sides::pair_up(|side| rows[side].iter().copied(), |side, row| row_key(&all[side].rows[row].name))
 }
 
 fn names(tables: &Tables, rows: &[RowId]) -> Figure {
@@ -182,7 +242,7 @@ fn formula(tables: &Tables, cell: CellId) -> Option<&Place> {
 }
 
 /// A blank cell, or an empty list, has none.
-fn cell_figure(tables: &Tables, cell: CellId) -> Option<Figure> {
+pub(super) fn cell_figure(tables: &Tables, cell: CellId) -> Option<Figure> {
     let written =
         formula(tables, cell).map(|formula| Figure::Text(format!("= {}", one_line(formula.text()))));
     written.or_else(|| tables.figure(tables.cells[cell])).filter(|_| listed(tables, cell) != Some(&[]))

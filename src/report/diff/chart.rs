@@ -1,48 +1,55 @@
-//! A chart of how far each stat moved: a bar for each stat and distance, to either side of no change.
+//! A chart of how far each cause moved each stat: a bar for each distance, to either side of no change.
 
+use super::outline::Outline;
 use super::words::{distance_words, subject_words};
-use crate::analysis::diff::{Group, Subject};
-use crate::limits;
+use crate::analysis::diff::Subject;
 use crate::report::counted;
+use crate::report::fair;
 use crate::source::printable;
 use crate::value::{Number, Real};
 use maud::{Markup, html};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-/// There is none if no number or roll moved.
-pub fn chart(groups: &[Group]) -> Option<Markup> {
-    let mut counts: BTreeMap<(Subject, Number, String), usize> = BTreeMap::new();
-    for change in groups.iter().flat_map(|group| &group.moves) {
-        if let Some(distance) = change.shift.distance() {
-            *counts.entry((change.subject, distance, distance_words(change.shift))).or_default() +=
-                change.cases.len();
-        }
-    }
-    let mut bars: Vec<_> = counts.into_iter().collect();
-    let omitted = bars.len().saturating_sub(limits::LINES_LISTED);
-    bars.sort_by_key(|(_, count)| Reverse(*count));
-    bars.truncate(limits::LINES_LISTED);
-    bars.sort();
-    let longest =
-        bars.iter().map(|((_, distance, _), _)| length(*distance)).reduce(f64::max)?.max(f64::MIN_POSITIVE);
-    Some(html! { figure.chart {
-        figcaption {
-            "How far each stat moved. A roll is measured by its mean."
-            @if omitted > 0 { " The " (counted(omitted, "rarest move")) " cannot be shown." }
-        }
-        @for (index, ((subject, distance, words), count)) in bars.iter().enumerate() {
-            @let is_first = index == 0 || bars[index - 1].0.0 != *subject;
-            "\n" div.first[is_first] {
-                span { @if is_first { (printable(&subject_words(*subject))) } }
-                span class=(if *distance < Number::from(0) { "down" } else { "up" }) {
-                    i style={ "width: " (format!("{:.1}", 70.0 * length(*distance) / longest)) "%" } {}
-                    b { (words) }
+impl Outline<'_> {
+    /// There is none if no number or roll moved.
+    pub(super) fn chart(&self) -> Option<Markup> {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for group in &self.groups {
+            for change in &group.moves {
+                if let Some(distance) = change.shift.distance() {
+                    let bar = (group.causes, change.subject, distance, distance_words(change.shift));
+                    *counts.entry(bar).or_default() += change.cases.len();
                 }
-                span.count { (counted(*count, if matches!(subject, Subject::Stat(None, _)) { "creature" } else { "part" })) }
             }
         }
-    } })
+        let (all, mut bars) = (counts.len(), Vec::from_iter(counts));
+        bars.sort_by_key(|(_, count)| Reverse(*count));
+        let mut is_shown = fair::shown(bars.iter().map(|((causes, ..), _)| *causes)).into_iter();
+        bars.retain(|_| is_shown.next() == Some(true));
+        bars.sort();
+        let longest = bars.iter().map(|((_, _, distance, _), _)| length(*distance)).reduce(f64::max)?;
+        let width = |distance| format!("{:.1}", 70.0 * length(distance) / longest.max(f64::MIN_POSITIVE));
+        Some(html! { figure.chart {
+            figcaption {
+                "How far each change moved each stat. A roll is measured by its mean."
+                @if all > bars.len() { " The " (counted(all - bars.len(), "rarest move")) " cannot be shown." }
+            }
+            @for (index, ((causes, subject, distance, words), count)) in bars.iter().enumerate() {
+                @let before = index.checked_sub(1).map(|before| &bars[before].0).filter(|bar| bar.0 == *causes);
+                @let is_first = before.is_none_or(|bar| bar.1 != *subject);
+                @if before.is_none() { "\n" code.cause { (printable(&self.causes(causes))) } }
+                "\n" div.first[is_first] {
+                    span { @if is_first { (printable(&subject_words(*subject))) } }
+                    span class=(if *distance < Number::from(0) { "down" } else { "up" }) {
+                        i style={ "width: " (width(*distance)) "%" } {}
+                        b { (words) }
+                    }
+                    span.count { (counted(*count, if matches!(subject, Subject::Stat(None, _)) { "creature" } else { "part" })) }
+                }
+            }
+        } })
+    }
 }
 
 /// Only a bar's length is ever a float.

@@ -1,7 +1,7 @@
 //! A diff as JSON.
 
 use super::words::kind_word;
-use crate::analysis::diff::{CreatureChange, Diff, PartChange, RuleChangeId, Side, Sides};
+use crate::analysis::diff::{CreatureChange, Diff, Fate, PartChange, RuleChangeId, Side, Sides, StatChange};
 use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::report::json::{FORMAT, Problems, write};
@@ -37,6 +37,23 @@ pub fn write_diff<'g>(
     write(out, &Problems(problems));
     write_lines(out, "rules", rules);
     write_lines(out, "unreadable", unreadable);
+    for (key, fate) in
+        [("new", Fate::New), ("removed", Fate::Removed), ("renamed", Fate::Renamed), ("edited", Fate::Edited)]
+    {
+        let creatures: Vec<_> = diff
+            .with_fate(fate)
+            .map(|it| Listed {
+                name: &it.name,
+                old: it.former_name.as_deref(),
+                game: it.game,
+                file: it.place.file(),
+                legal: it.verdict == Verdict::Legal,
+            })
+            .collect();
+        if !creatures.is_empty() {
+            write_lines(out, key, creatures.into_iter());
+        }
+    }
     write_lines(out, "changed", diff.changed.iter().map(|change| Creature::of(diff, change)));
     out.push_str("}\n");
 }
@@ -63,6 +80,37 @@ struct Rule<'a> {
 }
 
 #[derive(Serialize)]
+struct Listed<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    old: Option<&'a str>,
+    game: &'a str,
+    file: &'a str,
+    legal: bool,
+}
+
+#[derive(Serialize)]
+struct Stat<'a> {
+    #[serde(flatten)]
+    own: Caused<'a, Figures<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    alone: Vec<Caused<'a, Figures<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Block<'a> {
+    facts: Vec<Fact<'a>>,
+}
+
+#[derive(Serialize)]
+struct Fact<'a> {
+    section: &'a str,
+    label: Option<&'a str>,
+    #[serde(flatten)]
+    value: Figures<'a>,
+}
+
+#[derive(Serialize)]
 struct Figures<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     old: Option<&'a Figure>,
@@ -80,6 +128,8 @@ struct Creature<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     unreadable: Option<Sides<bool>>,
     problems: Vec<Caused<'a, OneSided<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    block: Option<Caused<'a, Block<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -89,7 +139,7 @@ struct Part<'a> {
     index: Option<usize>,
     #[serde(flatten)]
     only: Option<Caused<'a, Only>>,
-    stats: BTreeMap<&'a str, Caused<'a, Figures<'a>>>,
+    stats: BTreeMap<&'a str, Stat<'a>>,
     parts: BTreeMap<&'a str, Vec<Part<'a>>>,
 }
 
@@ -133,7 +183,22 @@ impl<'a> Creature<'a> {
             unreadable: Some(change.verdict.map(|it| it == Verdict::Unreadable))
                 .filter(|it| it.old || it.new),
             problems: problems.collect(),
+            block: change.block.as_ref().map(|block| {
+                let facts = block.facts.iter().map(|it| Fact {
+                    section: &it.section,
+                    label: it.label.as_deref(),
+                    value: Figures::of(&it.figure),
+                });
+                caused(diff, Block { facts: facts.collect() }, &block.causes)
+            }),
         }
+    }
+}
+
+impl<'a> Stat<'a> {
+    fn of(diff: &'a Diff, change: &'a StatChange) -> Self {
+        let alone = change.shares.iter().map(|it| caused(diff, Figures::of(&it.figure), &it.causes));
+        Self { own: caused(diff, Figures::of(&change.figure), &change.causes), alone: alone.collect() }
     }
 }
 
@@ -144,11 +209,7 @@ impl<'a> Part<'a> {
             name: &change.name,
             index: change.index,
             only: change.only.as_ref().map(|(only, causes)| caused(diff, Only { only: *only }, causes)),
-            stats: change
-                .stats
-                .iter()
-                .map(|it| (it.key, caused(diff, Figures::of(&it.figure), &it.causes)))
-                .collect(),
+            stats: change.stats.iter().map(|it| (it.key, Stat::of(diff, it))).collect(),
             parts: of_kind
                 .map(|parts| (parts[0].kind, parts.iter().map(|it| Self::of(diff, it)).collect()))
                 .collect(),

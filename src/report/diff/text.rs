@@ -1,10 +1,8 @@
 //! The outline of a diff, for a terminal.
 
-use super::outline::{Form, Outline, Section};
+use super::outline::{Form, Outline, Row, Section};
 use crate::report::text::{padded, width};
 use crate::report::{COLUMNS, Ink, Palette};
-
-type Row = [String; 4];
 
 impl Outline<'_> {
     /// Each section, with a blank line after it.
@@ -28,24 +26,26 @@ impl Lines<'_> {
     fn add_rows(&mut self, section: &Section) {
         match section.form {
             Form::Rules => self.add_rules(&section.rows),
-            Form::Creatures => section
+            Form::Creatures | Form::Fates => section
                 .rows
-                .chunk_by(|a, b| (&a[0], &a[3]) == (&b[0], &b[3]))
+                .chunk_by(|a, b| (&a.cells[0], &a.cells[3]) == (&b.cells[0], &b.cells[3]))
                 .for_each(|rows| self.add_creature(rows)),
-            Form::Moves => section.rows.chunk_by(|a, b| a[0] == b[0]).for_each(|rows| self.add_cause(rows)),
+            Form::Moves => {
+                section.rows.chunk_by(|a, b| a.cells[0] == b.cells[0]).for_each(|rows| self.add_cause(rows))
+            }
         }
     }
 
     /// A short change stands beside its name, and a long one under it.
     fn add_rules(&mut self, rows: &[Row]) {
-        let is_short = |[name, old, new, _]: &&Row| {
+        let is_short = |Row { cells: [name, old, new, _], .. }: &&Row| {
             !old.is_empty()
                 && !new.is_empty()
                 && width(name) <= 2 * COLUMNS / 3
                 && width(old) + width(new) <= COLUMNS / 4
         };
-        let name_width = rows.iter().filter(is_short).map(|row| width(&row[0])).max().unwrap_or(0);
-        for row @ [name, old, new, place] in rows {
+        let name_width = rows.iter().filter(is_short).map(|row| width(&row.cells[0])).max().unwrap_or(0);
+        for row @ Row { cells: [name, old, new, place], .. } in rows {
             let place = bracketed(place);
             if is_short(&row) {
                 let change = format!("{old} → {new}");
@@ -70,26 +70,26 @@ impl Lines<'_> {
     }
 
     fn add_creature(&mut self, rows: &[Row]) {
-        let [name, _, _, place] = &rows[0];
+        let [name, _, _, place] = &rows[0].cells;
         self.add(1, &[(Ink::Heading, name), (Ink::Faint, &bracketed(place))]);
-        for alike in rows.chunk_by(|a, b| a[2] == b[2]) {
-            alike.iter().for_each(|[_, problem, ..]| self.add(2, &[(Ink::Plain, problem)]));
-            if !alike[0][2].is_empty() {
-                self.add(2, &[(Ink::Faint, &format!("because of {}", alike[0][2]))]);
+        for alike in rows.chunk_by(|a, b| a.cells[2] == b.cells[2]) {
+            alike.iter().for_each(|row| self.add(2, &[(Ink::Plain, &row.cells[1])]));
+            if !alike[0].cells[2].is_empty() {
+                self.add(2, &[(Ink::Faint, &format!("because of {}", alike[0].cells[2]))]);
             }
         }
     }
 
     fn add_cause(&mut self, rows: &[Row]) {
-        self.add(1, &[(Ink::Heading, &rows[0][0])]);
+        self.add(1, &[(Ink::Heading, &rows[0].cells[0])]);
         let [what_width, how_width] = [1, 2].map(|column| {
             rows.iter()
-                .map(|row| width(&row[column]))
+                .map(|row| width(&row.cells[column]))
                 .filter(|&width| width <= COLUMNS / 3)
                 .max()
                 .unwrap_or(0)
         });
-        for [_, what, how, who] in rows {
+        for Row { cells: [_, what, how, who], shares, .. } in rows {
             self.add(
                 2,
                 &[
@@ -98,6 +98,9 @@ impl Lines<'_> {
                     (Ink::Plain, who),
                 ],
             );
+            if !shares.is_empty() {
+                self.add(3, &[(Ink::Faint, &format!("alone: {shares}"))]);
+            }
         }
     }
 

@@ -18,13 +18,16 @@ pub fn kind_word(kind: RuleKind) -> &'static str {
         RuleKind::Start => "entry",
         RuleKind::Wording => "wording",
         RuleKind::Order => "order",
+        RuleKind::Rename => "rename",
+        RuleKind::Script => "script",
     }
 }
 
 pub fn subject_words(subject: Subject) -> String {
     match subject {
         Subject::Stat(Some(kind), key) => format!("{kind}.{key}"),
-        Subject::Stat(None, name) | Subject::Part(name) => name.to_owned(),
+        Subject::Fact("") => "title".to_owned(),
+        Subject::Stat(None, name) | Subject::Part(name) | Subject::Fact(name) => name.to_owned(),
         Subject::Problem(severity, code) => format!("{}[{code}]", severity.0.word()),
     }
 }

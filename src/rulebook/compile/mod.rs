@@ -68,6 +68,19 @@ impl Game {
         if problems.is_empty() { Ok(expr) } else { Err(problems) }
     }
 
+    /// What the names in a script's formula for a slot mean.
+    pub(crate) fn references_in_entry(&self, scope: ScopeId, slot: SlotId, place: &Place) -> Vec<Reference> {
+        let mut problems = Vec::new();
+        let mut compiler = Compiler {
+            assigned: Some(slot),
+            ..Compiler::new(self, None, &mut problems, scope, &place.source)
+        };
+        if let (Ok(formula), true) = (Formula::parse(place), slot < self.scopes[scope].slots.next_idx()) {
+            compiler.checked(&formula, self.definition_at(scope, slot).ty);
+        }
+        compiler.references
+    }
+
     /// What the names in such a formula mean, as far as it can be compiled.
     pub(crate) fn references_in(
         &self,

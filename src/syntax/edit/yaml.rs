@@ -176,7 +176,7 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-fn name(name: &str) -> String {
+pub fn name(name: &str) -> String {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || " -_/+.".contains(c));
     if is_plain { name.to_owned() } else { quoted(name) }
 }
