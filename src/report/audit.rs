@@ -55,7 +55,7 @@ pub fn summary(audit: &Audit) -> String {
     words
 }
 
-fn setting_name(setting: &Setting) -> String {
+pub fn setting_name(setting: &Setting) -> String {
     let inputs = setting.inputs.iter().map(|(name, value)| format!("{} {value}", name.replace('_', " ")));
     Some(inputs.collect::<Vec<_>>().join(", "))
         .filter(|it| !it.is_empty())
@@ -63,12 +63,12 @@ fn setting_name(setting: &Setting) -> String {
 }
 
 /// One that is only the best found has a `?`.
-fn value(extreme: &Extreme) -> String {
+pub fn value(extreme: &Extreme) -> String {
     let doubt = if extreme.proof == Proof::Proved { "" } else { "?" };
     extreme.value.as_ref().map_or("no bound".to_owned(), |value| format!("{value}{doubt}"))
 }
 
-fn stat_name(extreme: &Extreme) -> String {
+pub fn stat_name(extreme: &Extreme) -> String {
     format!("{}{}", extreme.label, if extreme.is_highest { "" } else { " (lowest)" })
 }
 

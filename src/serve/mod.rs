@@ -1,6 +1,7 @@
 //! The workbench: a project as a web page on this machine. The page shows what it is sent, and knows no rules.
 
 mod actions;
+mod building;
 mod decisions;
 mod guard;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::guard::{Guard, own_page_only, token_only};
 use super::views::{self, Answer, problems};
-use super::{Workbench, actions, transfer};
+use super::{Workbench, actions, building, transfer};
 use crate::diagnostic::Problems;
 use crate::limits;
 use axum::body::Bytes;
@@ -48,10 +48,12 @@ pub fn declare(api: &mut impl Api) {
     api.view("plot", views::plot::plot);
     api.view("matchup", views::matchup::matchup);
     api.view("odds", views::odds::odds);
+    api.view("audit", views::audit::audit);
     api.view("review", views::review::pending);
     api.action("review", views::review::decide);
     api.action("edit", actions::edit);
     api.action("paste", actions::paste);
+    api.action("build", building::build);
     api.action("settle", actions::settle);
     api.action("undo", actions::undo);
     api.action("redo", actions::redo);

@@ -109,7 +109,7 @@ using("a formula is read and edited, and a row is removed", async ({ page, visit
   await press("Remove");
   await press("Save");
   assert.doesNotMatch(folder.read(SIZES), /Tiny/);
-  assert.match(folder.run("explain", "reach", "--creature", "Shambler"), /size.reach \+ 5/);
+  assert.match(folder.run("explain", "--stat", "reach", "--creature", "Shambler"), /size.reach \+ 5/);
 });
 
 using("Balance has the matchup as a heat map, and a roll's odds", async ({ page, visit, enter, folder, region }) => {
@@ -161,3 +161,74 @@ using("an empty folder imports a sheet", async ({ page, press, folder, region })
   await press("Save");
   assert.match(folder.read("My-undead.creature"), /^use monster-guide\n+creature "Husk"/);
 }, project);
+
+using("a creature is mended, finished, scaled and made at random, as what-ifs", async ({ page, visit, enter, press, folder, region }) => {
+  const spent = (words) => shows(page.locator("summary"), `Spend${words}, 0 left`);
+  await visit("Creature");
+  await enter("Spend Armor", "3");
+  await press("Mend");
+  await shows(region("Stat block"), "✓legal");
+  await enter("Spend Attack", "1");
+  await press("Finish");
+  await spent("9 of 9");
+  await press("Scale");
+  await enter("New value", "3");
+  await spent("18 of 18");
+  await shows(region("Stat block"), /rank 3 Ghoul✓legal/);
+  const scaled = await region("Script of Shambler").inputValue();
+  await press("Random");
+  await shows(region("Stat block"), /rank 3 Ghoul✓legal/);
+  assert.notEqual(await region("Script of Shambler").inputValue(), scaled);
+  await press("Undo");
+  assert.equal(await region("Script of Shambler").inputValue(), scaled);
+  assert.equal(folder.read("undead.creature"), SCRIPT.split('creature "Big')[0]);
+}, undead(SCRIPT.split('creature "Big')[0]));
+
+using("Mend all mends those that a rule change made illegal", async ({ visit, enter, press, folder, region }) => {
+  await visit("Rules", "Templates");
+  await enter("templates.Revenant.ranks.1.trait points", "8");
+  await shows(region("Effect"), "2 became illegal");
+  await press("Mend all");
+  await shows(region("Effect"), "0 became illegal");
+  await press("Save");
+  assert.match(folder.run("check"), /2 creatures: 2 legal/);
+});
+
+using("a row and a creature are renamed wherever they are named", async ({ page, visit, enter, press, folder, region }) => {
+  folder.run("test", "--accept");
+  await visit("Creature");
+  await page.getByText("More", { exact: true }).click();
+  await press("Rename");
+  await enter("Name", "Husk");
+  await shows(region("Stat block").locator("h2"), "Husk");
+  await visit("Rules", "Sizes");
+  await press("Rename sizes.Large");
+  await enter("Name", "Bulky");
+  await region("sizes.Bulky.health").waitFor();
+  await press("Save");
+  assert.equal(folder.read("undead.creature"), SCRIPT.replaceAll('"Shambler"', '"Husk"').replace("Large", "Bulky"));
+  assert.match(folder.run("test"), /2 snapshots: 2 unchanged/);
+});
+
+using("the audit's findings lead to their builds", async ({ page, visit, press, region }) => {
+  await visit("Balance", "Audit");
+  await press("Run the audit");
+  await shows(region("Audit"), /Gilded is never better than Plain.*Guard 7/);
+  await press("Guard 7");
+  await press("Open as a what-if");
+  await shows(region("Stat block"), /✓legal.*Guard 7/);
+  await shows(page.locator("footer"), "not saved");
+}, () => project({
+  "rules/duel/game.yaml": "title: Duel\n",
+  "rules/duel/shields.yaml": "Plain: { cost: 1, guard: 3 }\nGilded: { cost: 2, guard: 3 }\n",
+  "rules/duel/duel.rules": `table shields { cost: integer, guard: integer }
+input shield: shields = Plain
+input drill: integer = 0
+let spent = drill + shield.cost
+stat guard = drill + shield.guard
+error dear when spent > 5 "costs too much"
+builder chooses shield
+builder chooses drill from 0
+builder pays spent out of 5
+`,
+}));

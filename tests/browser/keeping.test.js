@@ -136,6 +136,23 @@ using("Review gives the problem of an unreadable creature, and sees a snapshot s
   assert.doesNotMatch(await region("Review").textContent(), /Nothing to review/);
 });
 
+using("a new row that is given to a creature has the true before and after", async ({ page, visit, enter, settle, region }) => {
+  const give = async (template) => {
+    await visit("Creature");
+    await region("Template").selectOption(template);
+    await settle();
+    await visit("Rules");
+  };
+  await visit("Rules", "Templates");
+  await enter("New row of Templates", "Golem");
+  await enter("New row of Golem: Ranks", "1");
+  await give("Golem");
+  await shows(region("Effect"), /0 became illegal0 became legal/);
+  await enter("templates.Golem.ranks.1.trait points", "2");
+  await shows(region("Effect"), /2 became illegal.*0 became legal/);
+  await shows(page.locator(".affected"), "spends 9 trait points");
+});
+
 using("the effect counts the creatures of house rules, as diff does", async ({ visit, enter, folder, region }) => {
   await region("Game").selectOption({ label: "Monster Guide" });
   await visit("Rules", "Templates");

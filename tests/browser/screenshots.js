@@ -1,4 +1,4 @@
-// Photographs every view of every game, light, dark and narrow: `node screenshots.js FOLDER`.
+// Photographs every view of every game, light, dark and narrow: `node screenshots.js FOLDER [GAME]`.
 // `workbench.png` among them is the picture in the docs.
 
 import path from "node:path";
@@ -27,6 +27,7 @@ const GAMES = {
 
 const browser = await launch();
 for (const [game, { creature, fact, table, nested, cells, second }] of Object.entries(GAMES)) {
+  if (process.argv[3] && process.argv[3] !== game) continue;
   for (const [look, options] of Object.entries(LOOKS)) {
     const folder = project(bestiaryOf(game), [game]);
     folder.run("test", "--accept");
@@ -49,16 +50,21 @@ for (const [game, { creature, fact, table, nested, cells, second }] of Object.en
     await view("rules");
     if (game === "monster-guide" && look === "light") await shoot("workbench");
     if (await page.getByRole("link", { name: "Rulings" }).count()) await follow("Rulings").then(() => view("rulings"));
+    await follow("Formulas");
+    await view("formulas");
     await follow("Balance");
-    await page.locator(".point:has(.many)").last().click({ timeout: 1000 }).then(settle, () => {});
+    const crowded = page.locator(".point:has(.many)").last();
+    if (await crowded.count()) await crowded.click().then(settle);
     await view("balance");
+    for (const chart of ["Matchup", "Odds"]) await follow(chart).then(() => view(chart.toLowerCase()));
     await press("Show changes");
     await view("changes");
     await page.getByRole("dialog").getByRole("button", { name: "Save" }).click();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
     await follow("Review");
     await view("review");
     folder.write("broken.creature", `use ${game}\ncreature "Unfinished" {\n`);
-    await page.getByText("Stale").waitFor();
+    await page.getByText("Stale", { exact: true }).waitFor();
     await follow("Bestiary");
     await view("stale");
     errors.forEach((error) => console.error(error));

@@ -53,9 +53,9 @@ export function bestiaryOf(game) {
 
 /** A page on the project. `errors` gathers whatever its scripts throw. */
 export async function open(browser, folder, options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
   const server = spawn(binary, ["serve", "--port", "0", "--no-open"], { cwd: folder.root, stdio: ["ignore", "pipe", "ignore"] });
   const [address] = await once(createInterface(server.stdout), "line", { signal: AbortSignal.timeout(60_000) });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
   const errors = [];
   page.on("pageerror", (error) => errors.push(error.stack));
   page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60) * 1000);

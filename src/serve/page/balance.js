@@ -1,5 +1,6 @@
 // The ways to look at a game's balance.
 
+import { audit } from "./audit.js";
 import { h } from "./dom.js";
 import { matchup } from "./matchup.js";
 import { odds } from "./odds.js";
@@ -11,6 +12,7 @@ const PAGES = [
   { id: "plot", label: "Plot", draw: plot },
   { id: "matchup", label: "Matchup", draw: matchup },
   { id: "odds", label: "Odds", draw: odds },
+  { id: "audit", label: "Audit", draw: audit },
 ];
 
 /** @param {Game} game */

@@ -32,12 +32,14 @@ export function newCreature(game) {
 export function creatureMenu(game, creature) {
   const duplicate = () => askName(`Duplicate ${creature.name}`, "Duplicate", `${creature.name} 2`,
     (name) => edited({ edit: "duplicate", creature, name }, { ...creature, name }));
+  const rename = () => askName(`Rename ${creature.name}`, "Rename", creature.name,
+    (name) => edited({ edit: "rename", creature, name }, { ...creature, name }));
   const remove = async () => {
     const isDone = await act("edit", { edit: "delete", creature }, `Deleted ${creature.name}. Undo brings it back.`);
     if (isDone) go({ view: "bestiary", game: game.id, file: null, name: null });
   };
   return menu("More",
-    button("", "New creature", () => newCreature(game)), button("", "Duplicate", duplicate), button("", "Delete", remove));
+    button("", "New creature", () => newCreature(game)), button("", "Duplicate", duplicate), button("", "Rename", rename), button("", "Delete", remove));
 }
 
 /**

@@ -1,5 +1,6 @@
 // What the what-if does to the bestiary.
 
+import { build } from "./building.js";
 import { h } from "./dom.js";
 import { linkTo } from "./route.js";
 import { scale } from "./scale.js";
@@ -43,7 +44,7 @@ export function effect(game) {
     h("h2", {}, "What it does"),
     h("ul.figures", { "aria-live": "polite" },
       figure("moved", data.creatures.total, ["of ", data.compared, " changed"]),
-      figure("broken", data.broken, "became illegal"),
+      figure("broken", data.broken, ["became illegal", data.broken > 0 && button("", "Mend all", () => build({ how: "mend_all" }))]),
       data.unreadable > 0 && figure("broken", data.unreadable, "became unreadable"),
       figure("mended", data.mended, "became legal")),
     data.chart && chart(data.chart),

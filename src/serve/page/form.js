@@ -2,6 +2,7 @@
 
 import { post } from "./api.js";
 import { roster } from "./bestiary.js";
+import { builderButtons } from "./building.js";
 import { creatureMenu, newCreature } from "./creature-actions.js";
 import { h, submitted } from "./dom.js";
 import { inputs, limitsLeft } from "./fields.js";
@@ -29,7 +30,7 @@ export function creatureForm(game) {
   const others = store.project?.draft.harmed.filter((it) => JSON.stringify(it.creature) !== spot.id) ?? [];
   return [
     h("section.pane.wide.form", { "aria-label": "Form" },
-      h("header", {}, h("h2", {}, creature.name), data && h("div.buttons", {}, creatureMenu(game, creature)),
+      h("header", {}, h("h2", {}, creature.name), data && h("div.buttons", {}, data.form && builderButtons(creature, data.form), creatureMenu(game, creature)),
         // In a narrow window the stat block is far below.
         sheet && h("p.gist", {}, badge(sheet), " ", prose(sheet.problems[0]?.message ?? ""))),
       data && h("div", { key: spot.id },

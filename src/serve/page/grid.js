@@ -1,10 +1,10 @@
 // A table as a grid that is edited like a spreadsheet.
 
 import { post, problemsOf } from "./api.js";
-import { editRules, editable, open } from "./dialogs.js";
+import { askName, editRules, editable, open } from "./dialogs.js";
 import { fieldOf, focus, h, submitted } from "./dom.js";
 import { route } from "./route.js";
-import { ask, change, queue, report, store } from "./store.js";
+import { act, ask, change, queue, report, store } from "./store.js";
 import { valueBox } from "./typing.js";
 import { button, counted, pager, problemList, prose } from "./widgets.js";
 
@@ -71,6 +71,7 @@ function sheet(game, { path, columns, rows }, title) {
       h("th", { scope: "row" }, row.name),
       row.cells.flatMap((cells, at) => cells.map((it) => cell(game, it, columns[at].control, { size: sizes[at], tabindex }))),
       h("td.row-tools", {},
+        button(".plain", "✎", () => renameRow(game, row), { tabindex, title: "Rename this row", "aria-label": `Rename ${row.path}` }),
         button(".plain", "✕", () => removeRow(game, row), { tabindex, title: "Remove this row", "aria-label": `Remove ${row.path}` })));
   };
   const onsubmit = submitted(({ name }) => report(editRules(game, (game) => ({ edit: "row", game, table: path, name }))));
@@ -109,7 +110,15 @@ function cell(game, { path, text, was, origin, place }, { numeric, choices }, lo
 async function removeRow(game, { name, path }) {
   const id = await editable(game);
   const content = () => h("p", {}, "Its cells go, with any comment beside them. A creature that names it becomes unreadable.");
-  if (id) open(`Remove ${name}?`, content, "Remove", () => report(queue(() => post("edit", { edit: "remove_row", game: id, path }))));
+  if (id) open(`Remove ${name}?`, content, "Remove", () => act("edit", { edit: "remove_row", game: id, path }));
+}
+
+/**
+ * @param {Game} game
+ * @param {GridRow} row
+ */
+function renameRow(game, { name, path }) {
+  askName(`Rename ${name}, wherever it is named`, "Rename", name, (name) => act("edit", { edit: "rename_row", game: game.id, path, name }));
 }
 
 /**

@@ -40,17 +40,19 @@ impl Conflict {
 
 fn subject(edit: &Edit) -> String {
     match edit {
-        Edit::Cell { path, .. } | Edit::RemoveRow { path, .. } | Edit::Formula { id: path, .. } => {
-            path.clone()
-        }
+        Edit::Cell { path, .. }
+        | Edit::RemoveRow { path, .. }
+        | Edit::RenameRow { path, .. }
+        | Edit::Formula { id: path, .. } => path.clone(),
         Edit::Row { table, name, .. } => format!("{table}.{name}"),
         Edit::Ruling { name, .. } => format!("rulings.{name}"),
         Edit::Overlay { name, .. } | Edit::NewScript { name, .. } | Edit::Duplicate { name, .. } => {
             name.clone()
         }
-        Edit::NewCreature { creature, .. } | Edit::Append { creature, .. } | Edit::Delete { creature } => {
-            creature.name.clone()
-        }
+        Edit::NewCreature { creature, .. }
+        | Edit::Append { creature, .. }
+        | Edit::Rename { creature, .. }
+        | Edit::Delete { creature } => creature.name.clone(),
         Edit::Rewrite { creatures } => {
             creatures.iter().map(|it| &*it.creature.name).collect::<Vec<_>>().join(", ")
         }
@@ -72,9 +74,11 @@ fn subject(edit: &Edit) -> String {
 /// What was typed, which is shown so that it is not lost with the edit.
 fn value(edit: &Edit) -> Option<&String> {
     match edit {
-        Edit::Cell { value, .. } | Edit::Ruling { value, .. } | Edit::Formula { text: value, .. } => {
-            Some(value)
-        }
+        Edit::Cell { value, .. }
+        | Edit::Ruling { value, .. }
+        | Edit::Formula { text: value, .. }
+        | Edit::RenameRow { name: value, .. }
+        | Edit::Rename { name: value, .. } => Some(value),
         Edit::Rewrite { creatures } if let [only] = &creatures[..] => Some(&only.text),
         Edit::Creature {
             change:

@@ -2,7 +2,7 @@
 
 use super::{Answer, Paged, Verdict, Workbench};
 use crate::analysis::diff::{
-    self, Comparison, CreatureChange, Diff, RuleChangeId, Side, StatChange, Transition,
+    self, Comparison, CreatureChange, Diff, OwnScripts, RuleChangeId, Side, StatChange, Transition,
 };
 use crate::eval;
 use crate::project::Address;
@@ -10,6 +10,7 @@ use crate::rulebook::{CREATURE, Game};
 use crate::source::title_case;
 use crate::value::{Figure, Real};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use ts_rs::TS;
 
 /// The most pairs of an old and a new value that the chart draws.
@@ -87,12 +88,17 @@ struct Move {
 }
 
 pub fn effect(workbench: &Workbench, query: EffectQuery) -> Answer<Effect> {
-    let projects = workbench.projects();
-    let game = projects.new.game(&query.game)?.1;
-    let (old, new) = (projects.old.whole_bestiary(), projects.new.whole_bestiary());
-    let mut diff = Comparison::new(&old, &new)
-        .sparing(projects.new.judgements())
-        .of_members(&Vec::from_iter(0..new.len()));
+    let session = workbench.session();
+    let (saved, untuned) = (Arc::clone(&session.saved.project), session.before_tuning());
+    let shown = Arc::clone(&session.what_if.project);
+    drop(session);
+    let game = shown.game(&query.game)?.1;
+    let (own, old, new) = (saved.whole_bestiary(), untuned.whole_bestiary(), shown.whole_bestiary());
+    let mut comparison = Comparison::new(&old, &new).sparing(shown.judgements());
+    if comparison.may_need_own_scripts() {
+        comparison.use_own_scripts(&own, OwnScripts::WhereNeeded);
+    }
+    let mut diff = comparison.of_members(&Vec::from_iter(0..new.len()));
     diff.sort_by_verdict();
 
     let (stats, label_of) = (diff.moved_stats(), |stat: &diff::MovedStat| label(game, stat.part, stat.key));

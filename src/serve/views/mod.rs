@@ -1,5 +1,6 @@
 //! What the page is sent. Its types are generated from these.
 
+pub mod audit;
 mod conflicts;
 pub mod creature;
 pub mod effect;

@@ -2,7 +2,7 @@
 
 use super::cells::{OwnFiles, answer_text, cell_text, find_cell, find_row};
 use super::creatures::{self, Rewrite};
-use super::{Formula, house_rules};
+use super::{Formula, house_rules, renaming};
 use crate::creature::{Change, PartStep};
 use crate::diagnostic::{Code, Problem, Problems};
 use crate::project::{Address, Project};
@@ -31,6 +31,11 @@ pub enum Edit {
     RemoveRow {
         game: String,
         path: String,
+    },
+    RenameRow {
+        game: String,
+        path: String,
+        name: String,
     },
     Ruling {
         game: String,
@@ -68,6 +73,10 @@ pub enum Edit {
         creature: Address,
         name: String,
     },
+    Rename {
+        creature: Address,
+        name: String,
+    },
     Delete {
         creature: Address,
     },
@@ -101,6 +110,12 @@ impl Edit {
             Self::RemoveRow { game, path } => {
                 own(game)?.remove_row(path, house_rules::parent(project, game)?.as_ref())?
             }
+            Self::RenameRow { game, path, name } => {
+                return renaming::rename_row(project, game, path, name, context);
+            }
+            Self::Rename { creature, name } => {
+                return renaming::rename_creature(project, creature, name, context);
+            }
             Self::Ruling { game, name, value } => own(game)?.set_ruling(name, value.trim())?,
             Self::Formula { game, id, text } => own(game)?.set_formula(id, text.trim())?,
             Self::Overlay { game, name } => return house_rules::start(project, game, name.trim(), context),
@@ -121,7 +136,7 @@ impl Edit {
         Ok(vec![(path, Some(text))])
     }
 
-    /// What the edit would replace or remove. One that only adds has nothing to read.
+    /// What the edit would replace or remove. One that only adds or renames has nothing to read.
     pub fn reading(&self, project: &Project) -> Option<String> {
         let rules = |key: &str| project.game(key).ok().map(|(_, game)| game);
         match self {
@@ -151,6 +166,8 @@ impl Edit {
                 change.reading(&bestiary.creature_as_written(member).ok()?, part)
             }
             Self::Row { .. }
+            | Self::RenameRow { .. }
+            | Self::Rename { .. }
             | Self::Overlay { .. }
             | Self::NewScript { .. }
             | Self::NewCreature { .. }

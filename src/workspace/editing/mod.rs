@@ -11,10 +11,12 @@ mod failures;
 mod formulas;
 mod history;
 mod house_rules;
+mod renaming;
 mod saved;
 mod what_if;
 
 pub use cells::{OwnFiles, answer_text, cell_text, row_keys, spellings, typed};
+pub use creatures::Rewrite;
 pub use edit::Edit;
 pub use formulas::Formula;
 pub use what_if::{Conflict, Obstacle, WhatIf};
