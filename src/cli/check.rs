@@ -13,6 +13,7 @@ use crate::limits;
 use crate::project::Project;
 use crate::report::Summary;
 use crate::report::github::write_annotation;
+use crate::report::json::Extent;
 use crate::source::Place;
 use clap::{Args, ValueEnum};
 use std::ops::Range;
@@ -61,7 +62,7 @@ impl Check {
         let summary = match self.format {
             Format::Text => print_text(console, project, &bestiary, judged)?,
             Format::Github => print_annotations(console, project, &bestiary, judged)?,
-            Format::Json => print_json(console, project, &bestiary, false)?,
+            Format::Json => print_json(console, project, &bestiary, Extent::Verdict)?,
         };
         Ok(Status::of(&summary, Status::Found, self.deny_warnings))
     }

@@ -2,7 +2,7 @@
 
 use super::{Console, Failure};
 use crate::creature::Bestiary;
-use crate::eval::{ROOT, Tally};
+use crate::eval::Tally;
 use crate::project::Project;
 use crate::report::{Summary, json};
 
@@ -18,7 +18,7 @@ pub fn print_json(
     console: &mut Console,
     project: &Project,
     bestiary: &Bestiary,
-    with_stats: bool,
+    extent: json::Extent,
 ) -> Result<Summary, Failure> {
     let (mut summary, mut out) = (opening_summary(bestiary), String::new());
     json::write_opening(&mut out, project.games.iter(), &bestiary.problems);
@@ -26,14 +26,10 @@ pub fn print_json(
     let write = |batch: std::ops::Range<usize>| {
         let (mut out, mut summary) = (String::new(), Summary::default());
         for member in batch {
-            let (sheet, inputs) =
-                bestiary.sheet_with(member, |evaluator| with_stats.then(|| evaluator.inputs(ROOT)));
-            let inputs = inputs.flatten();
-            let detail = bestiary.game(member).zip(inputs.as_ref());
-            let detail = detail.map(|(game, inputs)| json::Detail { game, inputs, has_nulls: false });
-            summary.count(sheet.verdict, sheet.tally);
+            let creature = json::Creature::of(bestiary, member, extent);
+            summary.count(creature.sheet.verdict, creature.sheet.tally);
             out.push_str(if member == 0 { "\n" } else { ",\n" });
-            json::write(&mut out, &json::Creature { sheet: &sheet, with_stats, detail });
+            json::write(&mut out, &creature);
         }
         (out, summary)
     };

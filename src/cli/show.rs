@@ -10,6 +10,7 @@ use crate::creature::{Bestiary, Choices};
 use crate::diagnostic::{Problem, Severity};
 use crate::eval::ROOT;
 use crate::project::Project;
+use crate::report::json::Extent;
 use crate::report::publish::{Edition, Medium};
 use crate::report::{Ink, Summary, text};
 use clap::{Args, ValueEnum};
@@ -72,7 +73,7 @@ impl Show {
             Format::Homebrewery => publish(Medium::Homebrewery)?,
             Format::Obsidian => publish(Medium::Obsidian)?,
             Format::Text => print_text(console, project, &bestiary, &edition)?,
-            Format::Json => print_json(console, project, &bestiary, true)?,
+            Format::Json => print_json(console, project, &bestiary, Extent::Whole)?,
         };
         Ok(Status::of(&summary, Status::Done, self.deny_warnings))
     }

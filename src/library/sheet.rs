@@ -54,8 +54,8 @@ impl OwnedSheet {
     }
 
     pub(super) fn of(bestiary: &Bestiary, member: usize) -> Self {
-        let sheet = bestiary.sheet(member);
-        let json = serde_json::json!(json::Creature { sheet: &sheet, with_stats: true });
+        let creature = json::Creature::of(bestiary, member, json::Extent::Whole);
+        let (json, sheet) = (serde_json::json!(creature), creature.sheet);
         Self { creature: sheet.creature.into(), verdict: sheet.verdict, problems: sheet.problems, json }
     }
 }

@@ -1,7 +1,8 @@
 //! Results as JSON, for programs.
 
+use crate::creature::Bestiary;
 use crate::diagnostic::Problem;
-use crate::eval::{InputValue, Inputs, Part, Sheet, Verdict};
+use crate::eval::{InputValue, Inputs, Part, ROOT, Sheet, Verdict};
 use crate::limits;
 use crate::rulebook::{Game, InputKey};
 use crate::source::Place;
@@ -44,22 +45,37 @@ pub fn write_opening<'g>(out: &mut String, games: impl Iterator<Item = &'g Game>
 
 pub const CLOSING: &str = "\n]}\n";
 
-/// A creature.
-pub struct Creature<'a> {
-    pub sheet: &'a Sheet<'a>,
-    /// `check` leaves out its inputs, stats and parts.
-    pub with_stats: bool,
+/// How much of a creature is given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// No inputs, stats or parts.
+    Verdict,
+    Whole,
+    /// Whatever has no value is there as null, so that it can be told from a misspelt key.
+    WholeWithNulls,
+}
+
+pub struct Creature<'s> {
+    pub sheet: Sheet<'s>,
+    extent: Extent,
     /// A creature that cannot be read has none.
-    pub detail: Option<Detail<'a>>,
+    inputs: Option<(&'s Game, Inputs)>,
+}
+
+impl<'s> Creature<'s> {
+    pub fn of(bestiary: &Bestiary<'s>, member: usize, extent: Extent) -> Self {
+        let (sheet, inputs) = bestiary
+            .sheet_with(member, |evaluator| (extent != Extent::Verdict).then(|| evaluator.inputs(ROOT)));
+        Self { sheet, extent, inputs: bestiary.game(member).zip(inputs.flatten()) }
+    }
 }
 
 /// What goes with a creature or part beside its sheet.
 #[derive(Clone, Copy)]
-pub struct Detail<'a> {
-    pub game: &'a Game,
-    pub inputs: &'a Inputs,
-    /// Whether whatever has no value is there as null, so that it can be told from a misspelt key.
-    pub has_nulls: bool,
+struct Detail<'a> {
+    game: &'a Game,
+    inputs: &'a Inputs,
+    has_nulls: bool,
 }
 
 pub struct Problems<'a>(pub &'a [Problem]);
@@ -70,7 +86,7 @@ pub struct Flat<'a>(pub &'a Part<'a>);
 impl Serialize for Creature<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let (Sheet { creature, game, place, verdict, problems, tally }, mut map) =
-            (self.sheet, to.serialize_map(None)?);
+            (&self.sheet, to.serialize_map(None)?);
         map.serialize_entry("name", &creature.name)?;
         map.serialize_entry("game", game)?;
         map.serialize_entry("file", place.file())?;
@@ -78,9 +94,11 @@ impl Serialize for Creature<'_> {
         if *verdict == Verdict::Unreadable {
             map.serialize_entry("unreadable", &true)?;
         }
-        if self.with_stats {
-            let view = View { part: creature, detail: self.detail };
-            self.detail.map(|detail| map.serialize_entry("inputs", &detail)).transpose()?;
+        if self.extent != Extent::Verdict {
+            let has_nulls = self.extent == Extent::WholeWithNulls;
+            let detail = self.inputs.as_ref().map(|(game, inputs)| Detail { game, inputs, has_nulls });
+            let view = View { part: creature, detail };
+            detail.map(|detail| map.serialize_entry("inputs", &detail)).transpose()?;
             map.serialize_entry("stats", &Stats(view))?;
             map.serialize_entry("parts", &Kinds(view))?;
             view.add_notes(&mut map)?;

@@ -2,8 +2,8 @@
 
 use super::declare::{fill_pattern, stat_key};
 use super::{
-    Builder, CREATURE, CheckId, Definition, DefinitionId, Expr, Folder, IdRange, Layout, Loop, Named, Optimised,
-    Reference, Ruling, RulingId, Scope, ScopeId, SlotId, StatId, Tables, Tweak,
+    Builder, CREATURE, CheckId, Definition, DefinitionId, Expr, Folder, IdRange, Layout, Loop, Named,
+    Optimised, Reference, Ruling, RulingId, Scope, ScopeId, SlotId, StatId, Tables, Tweak,
 };
 use crate::diagnostic::Severity;
 use crate::source::{NameMap, Place, Source, same_name};
@@ -18,8 +18,6 @@ pub struct Game {
     /// The folders that it is made from, the published game first.
     pub(crate) lineage: Vec<String>,
     pub(crate) origin: String,
-    /// The files of the last of those folders.
-    pub(crate) own_files: Vec<Arc<Source>>,
     /// What it was compiled from, so that it can be compiled again with one more change.
     pub(crate) folders: Vec<Folder>,
     pub(crate) tweaks: Vec<Tweak>,

@@ -101,7 +101,8 @@ pub(super) fn compile(
             let known = compiler.problems.len();
             draft.apply(compiler, declaration);
             // House rules need not mend a layout that they never use.
-            let is_own = compiler.game.own_files.iter().any(|it| Arc::ptr_eq(it, &declaration.place.source));
+            let mut own_files = compiler.game.folders.last().into_iter().flat_map(|folder| &folder.files);
+            let is_own = own_files.any(|(_, file)| Arc::ptr_eq(file, &declaration.place.source));
             if name != MAIN_LAYOUT && !is_own {
                 let first = compiler.problems.drain(known..).find(Problem::is_fatal);
                 draft.misfit = draft.misfit.or(first);

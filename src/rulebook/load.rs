@@ -50,7 +50,6 @@ impl Game {
         let mut game = game.filter(|_| problems.iter().all(|problem| !problem.is_fatal()));
         if let Some(game) = &mut game {
             game.optimised = Optimised::of(game);
-            (game.folders, game.tweaks) = (folders.to_vec(), tweaks.to_vec());
         }
         Loaded { game, problems, misses }
     }
@@ -77,7 +76,7 @@ struct Loader {
 
 impl Loader {
     fn load(&mut self, folders: &[Folder], tweaks: &[Tweak]) -> Result<Game, Problem> {
-        let mut game = Game::default();
+        let mut game = Game { folders: folders.to_vec(), tweaks: tweaks.to_vec(), ..Game::default() };
         let mut declarations = Vec::new();
         for folder in folders {
             self.read_manifest(folder, &mut game);
@@ -129,7 +128,6 @@ impl Loader {
         game.tables.notation = manifest.notation.unwrap_or(game.tables.notation);
         game.lineage.push(folder.name.clone());
         game.rules_files.extend(folder.with_ending(&["rules"]).map(|(_, file)| Arc::clone(file)));
-        game.own_files = folder.files.iter().map(|(_, text)| text.clone()).collect();
         game.title = manifest.title.unwrap_or_else(|| folder.name.clone());
         game.about = manifest.about.unwrap_or(std::mem::take(&mut game.about));
         // House rules still hold the published game's material, so its credit stays.

@@ -4,7 +4,6 @@ use super::Subject;
 use crate::analysis::query::choose;
 use crate::creature::Bestiary;
 use crate::diagnostic::{Code, Problem, Problems, Severity, quote};
-use crate::eval::ROOT;
 use crate::limits;
 use crate::report::json;
 use crate::report::publish::{Card, Edition, anchor};
@@ -151,12 +150,10 @@ impl Library {
 }
 
 fn read(bestiary: &Bestiary, member: usize) -> (String, String, Vec<Problem>) {
-    let (sheet, inputs) = bestiary.sheet_with(member, |evaluator| evaluator.inputs(ROOT));
-    let detail = bestiary.game(member).zip(inputs.as_ref());
-    let detail = detail.map(|(game, inputs)| json::Detail { game, inputs, has_nulls: true });
-    let mut out = String::new();
-    json::write(&mut out, &json::Creature { sheet: &sheet, with_stats: true, detail });
-    (sheet.creature.name, out, sheet.problems)
+    let (creature, mut out) =
+        (json::Creature::of(bestiary, member, json::Extent::WholeWithNulls), String::new());
+    json::write(&mut out, &creature);
+    (creature.sheet.creature.name, out, creature.sheet.problems)
 }
 
 fn add_keys(value: &Value, keys: &mut BTreeSet<String>) {
