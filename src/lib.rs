@@ -20,6 +20,7 @@
 //!     .set("rank", 1)
 //!     .set("size", "Small")
 //!     .set("spend.health", 6)
+//!     .set("spend.attack", 7)
 //!     .part("power", Draft::of("Flight"));
 //! let imp = game.creature(&draft)?;
 //!

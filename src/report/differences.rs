@@ -41,7 +41,7 @@ impl Differences<'_> {
         } else if !changed.is_empty() {
             let (rows, omitted) = self.rows();
             let widest = |column: usize| {
-                rows.iter().map(|row| width(&row[column])).filter(|&it| it <= COLUMNS / 3).max()
+                rows.iter().map(|row| width(&row[column])).filter(|&it| it <= COLUMNS / 2).max()
             };
             let widths = [0, 1].map(|column| widest(column).unwrap_or(0));
             palette.write(out, Ink::Warning, "changed  ");
@@ -50,6 +50,10 @@ impl Differences<'_> {
                 out.push_str("\n  ");
                 palette.write(out, Ink::Plain, &format!("{}  ", padded(what, widths[0])));
                 palette.write(out, Ink::Strong, &padded(how, widths[1]));
+                if width(how) > widths[1] {
+                    out.push('\n');
+                    out.push_str(&padded("", 2 + widths[0] + 2 + widths[1]));
+                }
                 palette.write(out, Ink::Plain, &format!("  {who}"));
             }
             out.push('\n');

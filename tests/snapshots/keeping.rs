@@ -96,7 +96,7 @@ fn a_what_if_is_compared_but_never_written() {
         for command in [&["test", "--accept"][..], &["review"]] {
             zoo.run(&[command, &what_if].concat()).ends_with(2).says("a what-if cannot be accepted");
         }
-        zoo.run(&[&["test"][..], &what_if].concat()).ends_with(1).says("changed  Spider, Cat, Horse");
+        zoo.run(&[&["test"][..], &what_if].concat()).ends_with(1).says("changed  Spider, Cat");
     }
     assert_eq!(kept(&zoo), ALL);
     assert_eq!(zoo.read("snapshots/zoo/cat.snap"), before);

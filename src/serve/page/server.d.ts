@@ -16,6 +16,7 @@ interface Views {
   "plot": { takes: PlotQuery, gives: Plot };
   "matchup": { takes: MatchupQuery, gives: Matchup };
   "odds": { takes: OddsQuery, gives: Odds };
+  "audit": { takes: OfGame, gives: Audit };
   "review": { takes: ReviewQuery, gives: Review };
 }
 
@@ -23,6 +24,7 @@ interface Actions {
   "review": { takes: Decision, gives: null };
   "edit": { takes: EditRequest, gives: null };
   "paste": { takes: Paste, gives: null };
+  "build": { takes: BuildRequest, gives: Array<string> };
   "settle": { takes: Settlement, gives: null };
   "undo": { takes: Nothing, gives: null };
   "redo": { takes: Nothing, gives: null };
@@ -34,8 +36,10 @@ interface Actions {
 
 type Address = { file: string, name: string, };
 type Affected = { creature: Address, old: Verdict, new: Verdict, problems: Array<Breach>, moves: Array<Move>, };
+type Audit = { summary: string, findings: Array<Exhibit>, settings: Array<Setting>, };
 type Axis = { label: string, names: Array<string> | null, };
 type Breach = { message: string, severity: string, gone: boolean, causes: Array<string>, };
+type BuildRequest = { "how": "finish", creature: Address, } | { "how": "scale", creature: Address, input: string, value: string, } | { "how": "random", creature: Address, } | { "how": "mend", creature: Address, } | { "how": "mend_all" };
 type Cell = { path: string, text: string, was: string | null, origin: string, place: string, };
 type Change = { "do": "set", input: string, key: string | null, value: string, } | { "do": "add_part", kind: string, name: string, phrase: string | null, } | { "do": "remove" } | { "do": "revert" } | { "do": "restore", kind: string, name: string | null, } | { "do": "notes", text: string, } | { "do": "expect", stat: string, value: string, } | { "do": "waive", code: string, reason: string, };
 type ChangedLine = { added: boolean, number: number | null, text: string, };
@@ -83,7 +87,7 @@ type EditRequest = {
 /**
  * The text that was typed over, for a box in which typing takes long.
  */
-seen?: string, } & ({ "edit": "cell", game: string, path: string, value: string, } | { "edit": "row", game: string, table: string, name: string, } | { "edit": "remove_row", game: string, path: string, } | { "edit": "ruling", game: string, name: string, value: string, } | { "edit": "formula", game: string, id: string, text: string, } | { "edit": "overlay", game: string, name: string, } | { "edit": "new_script", name: string, text: string, } | { "edit": "new_creature", game: string, creature: Address, parent: string | null, } | { "edit": "append", game: string, creature: Address, text: string, } | { "edit": "duplicate", creature: Address, name: string, } | { "edit": "delete", creature: Address, } | { "edit": "rewrite", creatures: Array<Rewrite>, } | { "edit": "creature", creature: Address, part: Array<PartStep>, change: Change, });
+seen?: string, } & ({ "edit": "cell", game: string, path: string, value: string, } | { "edit": "row", game: string, table: string, name: string, } | { "edit": "remove_row", game: string, path: string, } | { "edit": "rename_row", game: string, path: string, name: string, } | { "edit": "ruling", game: string, name: string, value: string, } | { "edit": "formula", game: string, id: string, text: string, } | { "edit": "overlay", game: string, name: string, } | { "edit": "new_script", name: string, text: string, } | { "edit": "new_creature", game: string, creature: Address, parent: string | null, } | { "edit": "append", game: string, creature: Address, text: string, } | { "edit": "duplicate", creature: Address, name: string, } | { "edit": "rename", creature: Address, name: string, } | { "edit": "delete", creature: Address, } | { "edit": "rewrite", creatures: Array<Rewrite>, } | { "edit": "creature", creature: Address, part: Array<PartStep>, change: Change, });
 type Effect = { compared: number, broken: number, unreadable: number, mended: number, stats: Array<MovedStat>, chart: Chart | null, creatures: Paged<Affected>, };
 type EffectQuery = {
 /**
@@ -95,6 +99,11 @@ game: string,
  */
 stat?: string, page?: number, };
 type Exclusion = { kind: string, name: string | null, };
+type Exhibit = { words: string,
+/**
+ * The name of the first.
+ */
+name: string, text: string, };
 type Fact = { label: string | null, value: string, };
 type Field = { key: string | null, value: string,
 /**
@@ -272,6 +281,7 @@ type Rewrite = { creature: Address, text: string, };
 type Roster = { legal: number, items: Array<ListRow>, number: number, size: number, total: number, };
 type Ruling = { name: string, question: string, reason: string, control: Control, answer: string, was: string | null, inherited: boolean, };
 type Section = { title: string, style: string, facts: Array<Fact>, };
+type Setting = { name: string, extremes: Array<Exhibit>, };
 type Settlement = { "keep": "mine", edit: number, theirs: string, } | { "keep": "theirs", edit: number, };
 type Sheet = { creature: Address, place: string, parents: Array<string>, title: string | null, sections: Array<Section>, notes: Array<string>, problems: Array<Problem>, verdict: Verdict, warnings: number, };
 type Shift = { old: string, new: string, from: number, to: number, count: number, first: string, };
