@@ -48,6 +48,7 @@ impl Searching {
                 clock: Some(&clock),
                 progress: Some(&progress),
                 uses_threads: true,
+                timeouts: None,
             })
         });
         (result, started.elapsed())

@@ -62,13 +62,14 @@ impl Script {
             [only] => vec![outline((0, only))],
             _ => pieces.par_iter().enumerate().map(outline).collect(),
         };
+        let count = outlines.iter().map(|outline| outline.declarations.len()).sum();
         let mut script = Self {
             source,
             pieces: Vec::new(),
             game: None,
             imports: Vec::new(),
-            declarations: Vec::new(),
-            by_name: Vec::new(),
+            declarations: Vec::with_capacity(count),
+            by_name: Vec::with_capacity(count),
             firsts: OnceLock::new(),
             problems,
         };

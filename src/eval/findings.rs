@@ -1,5 +1,6 @@
 //! Runs the checks. What they find is counted at once, and put into words only when asked.
 
+use super::at_hand::Registers;
 use super::evaluator::Frame;
 use super::{Evaluator, Event, InstanceId, Tracer};
 use crate::creature::{Block, Creature, EXPECT_FAILED, Expectation, Given, Waiver};
@@ -107,8 +108,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
 
     /// Works out every stat and check of the instances from `first` on, up to the next creature.
     pub fn finish(&mut self, first: InstanceId) {
+        let mut registers = Registers::new();
         for instance in self.up_to_next_creature(first).iter() {
-            self.inside(instance, &[], |evaluator| evaluator.finish_instance(instance));
+            self.inside(instance, &[], |evaluator| evaluator.finish_instance(instance, &mut registers));
             if !self.instances[instance].is_inherited {
                 self.check_expectations(instance);
             }
@@ -131,11 +133,13 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         Tally::of(self.findings.iter().map(|finding| self.severity(finding)))
     }
 
-    fn finish_instance(&mut self, instance: InstanceId) {
+    fn finish_instance(&mut self, instance: InstanceId, registers: &mut Registers) {
         let (game, scope) = (self.game, self.instances[instance].scope);
         let Frame { base, .. } = self.frame;
-        if let Some(optimised) = self.optimised {
-            self.fill_at_hand(&optimised.scopes[scope]);
+        // A trace shows every read.
+        let short_way = self.optimised.filter(|_| !T::ON).map(|optimised| &optimised.scopes[scope]);
+        if let Some(forms) = short_way {
+            self.fill_at_hand(&forms.filling, registers);
         }
         for &slot in &game.scopes[scope].results {
             let value = self.read_at(instance, base, slot);
@@ -156,9 +160,12 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         let Some(optimised) = self.optimised else {
             return game.scopes[scope].checks.iter().for_each(|&check| self.run_as_written(check));
         };
+        if let Some(forms) = short_way {
+            self.run_program(&forms.screening, registers);
+        }
         for test in &optimised.scopes[scope].checks {
             match &test.condition {
-                Some(condition) if self.at_hand(instance, condition) == Some(Value::NO) => {}
+                _ if !T::ON && test.register.is_some_and(|register| registers[register] == Value::NO) => {}
                 Some(condition) => self.test_check(test.check, test.item, condition),
                 None => self.run_as_written(test.check),
             }

@@ -49,9 +49,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             }
         };
         let mut value = Value::BLANK;
-        if let Some(at_hand) = own_form.and_then(|formula| self.at_hand(instance, formula)) {
-            value = at_hand;
-        } else if let Some(formula) = formula {
+        if let Some(formula) = formula {
             self.active.push(Active::Slot(instance, slot));
             value = self.inside(instance, row.as_slice(), |evaluator| {
                 let value = evaluator.eval(formula);
@@ -138,8 +136,6 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         let search = if cell.is_recursive { self.active.len() / 64 } else { 0 };
         if !self.spend(cell.cost + search, || formula.place.clone()) {
             return Value::FAILED;
-        } else if let Some(value) = self.at_hand(subject, formula) {
-            return value;
         } else if cell.is_recursive && self.active.contains(&Active::Cell(subject, id)) {
             return self.go_round(Active::Cell(subject, id));
         }

@@ -28,8 +28,8 @@ pub fn mend(documents: &Documents, asked: &CodeActionParams) -> Option<CodeActio
     let control = Control {
         time_limit: PATIENCE,
         clock: Some(&|| started.elapsed()),
-        progress: None,
         uses_threads: true,
+        ..Control::default()
     };
     let fixes = project.with_search_scripts(|scripts| search::fix(scripts, &[member], &[], &control));
     fixes.creatures.get(&member).filter(|fix| matches!(fix, Fix::Mended(_)))?;

@@ -49,9 +49,9 @@ pub fn summary(audit: &Audit) -> String {
         counted(extremes().count(), "best value")
     );
     words += &if unproved == 0 { ", all proved".to_owned() } else { format!(", {unproved} unproved") };
-    words.extend(
-        (audit.unanswered > 0).then(|| format!("; {} left open", counted(audit.unanswered, "question"))),
-    );
+    words.extend((audit.unanswered > 0).then(|| {
+        format!("; {} left open, so a longer time limit may find more", counted(audit.unanswered, "question"))
+    }));
     words
 }
 

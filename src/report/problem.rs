@@ -5,7 +5,7 @@
 
 use super::{COLUMNS, Ink, Palette};
 use crate::diagnostic::{Label, Problem};
-use crate::source::printable;
+use crate::source::{printable, printable_lines};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
     SourceSpan, SpanContents,
@@ -34,7 +34,7 @@ pub fn write_problem(out: &mut String, problem: &Problem, subject: Option<&str>,
         labels = far;
     }
     if let Some(help) = &problem.help {
-        let help = printable(help);
+        let help = printable_lines(help);
         palette.write(
             out,
             Ink::Heading,

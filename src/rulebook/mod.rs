@@ -37,7 +37,7 @@ pub use ids::{
     StatId, TableId, TextId,
 };
 pub use layout::{Layout, Line};
-pub use optimise::{Optimised, OptimisedScope};
+pub use optimise::{Instruction, Optimised, Program, Register};
 pub use retuning::{RowLog, RowSet};
 pub use rulings::Ruling;
 pub use scope::{CREATURE, Definition, Grant, Named, Role, Scope, ScriptKey, Stat};

@@ -23,6 +23,8 @@ pub struct Control<'c> {
     /// Is called often, from any thread.
     pub progress: Option<&'c (dyn Fn(Progress) + Sync)>,
     pub uses_threads: bool,
+    /// Counts the searches that run out of time.
+    pub timeouts: Option<&'c AtomicUsize>,
 }
 
 pub enum Progress {
@@ -37,13 +39,20 @@ pub(super) struct Timer<'c> {
     pub control: &'c Control<'c>,
     deadline: Duration,
     branches: Cell<u32>,
+    has_run_out: Cell<bool>,
     /// Whether it is the only search of its request.
     pub is_alone: bool,
 }
 
 impl Default for Control<'_> {
     fn default() -> Self {
-        Self { time_limit: Duration::from_secs(10), clock: None, progress: None, uses_threads: false }
+        Self {
+            time_limit: Duration::from_secs(10),
+            clock: None,
+            progress: None,
+            uses_threads: false,
+            timeouts: None,
+        }
     }
 }
 
@@ -53,7 +62,13 @@ impl Control<'_> {
         let now = self.clock.map_or(Duration::ZERO, |clock| clock());
         let share = self.time_limit / searches.clamp(1, SHARE) as u32;
         let deadline = now.saturating_add(share).min(self.time_limit);
-        Timer { control: self, deadline, branches: Cell::new(0), is_alone: searches == 1 }
+        Timer {
+            control: self,
+            deadline,
+            branches: Cell::new(0),
+            has_run_out: Cell::new(false),
+            is_alone: searches == 1,
+        }
     }
 
     pub(super) fn tell(&self, progress: Progress) {
@@ -81,14 +96,21 @@ impl Control<'_> {
 impl Timer<'_> {
     /// The same deadline, with the least number of branches still to come.
     pub fn afresh(&self) -> Self {
-        Self { branches: Cell::new(0), ..*self }
+        Self { branches: Cell::new(0), has_run_out: Cell::new(false), ..*self }
     }
 
     /// Whether there is time for one more branch.
     pub fn proceed(&self) -> bool {
         let branches = self.branches.get().saturating_add(1);
         self.branches.set(branches);
-        branches <= LEAST_BRANCHES
-            || self.control.clock.map_or(BRANCH_TIME * branches, |clock| clock()) < self.deadline
+        let has_time = branches <= LEAST_BRANCHES
+            || self.control.clock.map_or(BRANCH_TIME * branches, |clock| clock()) < self.deadline;
+        if !has_time
+            && !self.has_run_out.replace(true)
+            && let Some(timeouts) = self.control.timeouts
+        {
+            timeouts.fetch_add(1, Ordering::Relaxed);
+        }
+        has_time
     }
 }

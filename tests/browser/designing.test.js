@@ -109,7 +109,7 @@ using("a formula is read and edited, and a row is removed", async ({ page, visit
   await press("Remove");
   await press("Save");
   assert.doesNotMatch(folder.read(SIZES), /Tiny/);
-  assert.match(folder.run("explain", "--stat", "reach", "--creature", "Shambler"), /size.reach \+ 5/);
+  assert.match(folder.read("rules/monster-guide/stats.rules"), /^stat reach = size.reach \+ 5$/m);
 });
 
 using("Balance has the matchup as a heat map, and a roll's odds", async ({ page, visit, enter, folder, region }) => {
@@ -126,10 +126,12 @@ using("Balance has the matchup as a heat map, and a roll's odds", async ({ page,
 
 using("a stat block, the bestiary and the workbooks are downloaded, with the what-if", async ({ page, visit, enter, press, folder }) => {
   const downloaded = async (name) => {
-    await page.evaluate(() => (window.made = new Promise((resolve) => {
+    await page.evaluate(() => {
       HTMLAnchorElement.prototype.click = () => {};
-      URL.createObjectURL = (blob) => blob.arrayBuffer().then((bytes) => resolve([...new Uint8Array(bytes)]));
-    })) && null);
+      window.made = new Promise((resolve) => {
+        URL.createObjectURL = (blob) => blob.arrayBuffer().then((bytes) => resolve([...new Uint8Array(bytes)]));
+      });
+    });
     if (name !== "Download this stat block") await page.getByText("Files", { exact: true }).click();
     await press(name);
     return Buffer.from(await page.evaluate(() => window.made));

@@ -41,6 +41,9 @@ for (const [game, { creature, fact, table, nested, cells, second }] of Object.en
     await press("Close");
     await follow("Creature");
     await view("form");
+    await press("Scale");
+    await view("scale");
+    await press("Cancel");
     await follow("Rules");
     await follow(nested);
     for (const [cell, value] of Object.entries(second)) await enter(cell, value);
@@ -57,6 +60,13 @@ for (const [game, { creature, fact, table, nested, cells, second }] of Object.en
     if (await crowded.count()) await crowded.click().then(settle);
     await view("balance");
     for (const chart of ["Matchup", "Odds"]) await follow(chart).then(() => view(chart.toLowerCase()));
+    await follow("Audit");
+    await press("Run the audit");
+    await page.locator(".setting button").first().waitFor();
+    await view("audit");
+    await page.locator(".setting button").first().click();
+    await view("build");
+    await press("Cancel");
     await press("Show changes");
     await view("changes");
     await page.getByRole("dialog").getByRole("button", { name: "Save" }).click();

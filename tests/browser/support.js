@@ -74,7 +74,13 @@ export async function open(browser, folder, options = {}) {
     errors,
     settle,
     async follow(name) {
-      await page.getByRole("link", { name, exact: true }).click();
+      const link = page.getByRole("link", { name, exact: true });
+      // The page hears of its new address some time after the click.
+      await link.evaluate(({ href }) => {
+        window.arrival = href === location.href || new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
+      });
+      await link.click();
+      await page.evaluate(() => window.arrival.then?.(() => {}));
       await settle();
     },
     async press(name) {

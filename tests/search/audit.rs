@@ -65,6 +65,12 @@ fn the_medium_shield_and_the_junk_attack_are_found() {
 }
 
 #[test]
+fn an_audit_that_runs_out_of_time_says_that_findings_may_be_missing() {
+    let arguments = ["audit", "building-creatures", "--with", "budget=20", "--time-limit", "0"];
+    Sandbox::new().run(&arguments).ends_with(0).says("left open, so a longer time limit may find more");
+}
+
+#[test]
 fn a_row_out_of_reach_is_found_and_a_prerequisite_is_not_called_useless() {
     let sandbox = Sandbox::with(&SCHOOL);
     let audit = audit(&sandbox, &["school"]);

@@ -4,6 +4,7 @@
 //! reordered or regrouped, and whatever would fail is left to fail when it runs.
 
 mod order;
+mod program;
 mod rewrite;
 mod simplify;
 
@@ -12,8 +13,11 @@ use super::{
 };
 use crate::value::Value;
 use index_vec::IndexVec;
+use program::Assembler;
 use rewrite::Rewriter;
 use rustc_hash::FxHashSet;
+
+pub use program::{Instruction, Program, Register};
 
 /// A definition with a slot for more rows than this has one form for them all.
 const ROWS_WRITTEN_OUT: usize = 32;
@@ -37,8 +41,10 @@ pub struct OptimisedScope {
     /// Each slot's own form, with its row filled in.
     pub slots: IndexVec<SlotId, Option<Expr>>,
     pub checks: Vec<Test>,
-    /// The slots that its results may read, each after those that it may read in turn.
-    pub order: Vec<SlotId>,
+    /// Fills in the slots that its results may read, as far as they are at hand.
+    pub filling: Program,
+    /// Runs after the results are worked out, and tells which tests need not run.
+    pub screening: Program,
 }
 
 /// A check, or one turn of its unrolled loop.
@@ -48,6 +54,8 @@ pub struct Test {
     pub item: Option<Value>,
     /// With none, the check runs as written.
     pub condition: Option<Expr>,
+    /// Where the screening leaves the condition's value.
+    pub register: Option<Register>,
 }
 
 impl Optimised {
@@ -68,17 +76,29 @@ impl Optimised {
                 start: vec![Value::PENDING; scope.slots.len()],
                 slots,
                 checks,
-                order: Vec::new(),
+                filling: Program::default(),
+                screening: Program::default(),
             });
         }
         for definition in &game.definitions {
             let shared = optimised.add_definition(game, &mut rewriter, definition);
             optimised.definitions.push(shared);
         }
-        for (id, scope) in game.scopes.iter_enumerated() {
-            optimised.scopes[id].order = order::of(scope, &optimised.scopes[id]);
-        }
+        game.scopes.indices().for_each(|scope| optimised.assemble(game, scope));
         Self { folded: rewriter.folded, ..optimised }
+    }
+
+    fn assemble(&mut self, game: &Game, id: ScopeId) {
+        let forms = &self.scopes[id];
+        let [mut filling, mut screening] = [(); 2].map(|()| Assembler::new(game, self, id));
+        for slot in order::of(&game.scopes[id], forms) {
+            forms.slots[slot].iter().for_each(|formula| filling.fill(slot, formula));
+        }
+        let registers: Vec<_> =
+            forms.checks.iter().map(|test| screening.formula(test.condition.as_ref()?)).collect();
+        let (programs, forms) = ((filling.finish(), screening.finish()), &mut self.scopes[id]);
+        (forms.filling, forms.screening) = programs;
+        forms.checks.iter_mut().zip(registers).for_each(|(test, register)| test.register = register);
     }
 
     /// Gives each slot its own form if it can, or else gives back the form that they share.
@@ -128,9 +148,11 @@ fn tests(rewriter: &mut Rewriter, check: CheckId, written: &Check) -> Vec<Test> 
         None => vec![(None, rewriter.formula(condition, &[]))],
         Some(each) => match rewriter.unroll(each, condition, Value::NO) {
             Some(turns) => turns.into_iter().map(|(item, turn)| (Some(item), turn)).collect(),
-            None => return vec![Test { check, item: None, condition: None }],
+            None => return vec![Test { check, item: None, condition: None, register: None }],
         },
     };
     let possible = conditions.into_iter().filter(|(_, condition)| condition.constant() != Some(Value::NO));
-    possible.map(|(item, condition)| Test { check, item, condition: Some(condition) }).collect()
+    possible
+        .map(|(item, condition)| Test { check, item, condition: Some(condition), register: None })
+        .collect()
 }

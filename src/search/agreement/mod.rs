@@ -18,7 +18,7 @@ use std::time::Duration;
 
 const GAMES: u64 = 40;
 const PATIENT: Control =
-    Control { time_limit: Duration::MAX, clock: None, progress: None, uses_threads: false };
+    Control { time_limit: Duration::MAX, clock: None, progress: None, uses_threads: false, timeouts: None };
 
 /// All that may be chosen. Each part is its kind and its level, and they are in order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

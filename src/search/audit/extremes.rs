@@ -8,6 +8,9 @@ use crate::search::formulation::Formulation;
 use crate::search::optimum::Optimum;
 use crate::search::task::{Goal, Rule, Task};
 
+/// Of the stats that one refund pays for, only so many get a creature: the rest would look the same.
+const STATS_SHOWN: usize = 2;
+
 impl Auditor<'_> {
     fn goals(&self) -> Vec<Goal> {
         let stats = measured_stats(self.game()).into_iter();
@@ -142,7 +145,7 @@ impl Auditor<'_> {
         for (growing, stats, builds) in groups {
             self.findings.push(Finding {
                 kind: FindingKind::Unbounded { stats, growing },
-                script: shown(&task, builds),
+                script: shown(&task, builds.into_iter().take(STATS_SHOWN)),
             });
         }
     }

@@ -13,6 +13,7 @@ use crate::creature::{Creature, Revision};
 use crate::diagnostic::Problem;
 use crate::rulebook::{CREATURE, Expr, Game, Op, Preference, ScopeId, SlotId, Stat, Type};
 use crate::value::Figure;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub struct Audit {
     /// Each combination of the required and suggested inputs, as names and values. One with no legal build is left out.
@@ -60,13 +61,19 @@ pub fn audit(creature: &Creature, vary: &[String], control: &Control) -> Result<
     let subjects = request::subjects(creature.game, vary)?;
     let task = Task { excused: vec![Rule::Expectations], ..Task::new(creature, &subjects) };
     let frames = frames(&task).map_err(|problem| vec![problem])?;
+    let timeouts = AtomicUsize::new(0);
+    let counting = Control { timeouts: Some(&timeouts), ..*control };
     let mut auditor = Auditor { task, frames, control, findings: Vec::new(), unanswered: 0 };
     let settings = auditor.extremes();
+    // For these, a search that runs out of time looks like one that finds nothing wrong.
+    auditor.control = &counting;
     auditor.refunds();
     auditor.unbounded_stats();
     auditor.dominated_rows();
+    auditor.control = control;
     auditor.unusable_rows();
-    Ok(Audit { settings, findings: auditor.findings, unanswered: auditor.unanswered })
+    let unanswered = auditor.unanswered + timeouts.load(Ordering::Relaxed);
+    Ok(Audit { settings, findings: auditor.findings, unanswered })
 }
 
 struct Auditor<'a> {

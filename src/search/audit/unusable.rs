@@ -32,7 +32,11 @@ impl Auditor<'_> {
             }
         }
         // The builder's own task is far smaller, and soon shows most rows in use.
-        let plain: Vec<Subject> = subjects.iter().copied().filter(|it| matches!(*it, Subject::Input(input, _) if game.definitions[input].scope == CREATURE && matches!(game.definitions[input].ty, Type::Row(_)))).chain(self.task.subjects.iter().copied()).collect();
+        let is_own_row = |input: &Definition| input.scope == CREATURE && matches!(input.ty, Type::Row(_));
+        let own_rows = subjects
+            .iter()
+            .filter(|it| matches!(it, Subject::Input(input, _) if is_own_row(&game.definitions[*input])));
+        let plain: Vec<Subject> = own_rows.chain(self.task.subjects).copied().collect();
         for frame in self.frames.iter().rev() {
             let creature = self.task.creature.revised(frame, false);
             let task = Task { creature: &creature, subjects: &plain, ..self.task.clone() };
