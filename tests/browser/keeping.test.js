@@ -194,6 +194,17 @@ using("an edit's effect on heirs is shown, and Save asks", async ({ page, visit,
   assert.match(folder.read("undead.creature"), /"Ember" extends "Imp" { }/);
 }, undead(IMPS));
 
+using("a change to a part that an heir leaves out is shown too, and a link in Save's question leads there", async ({ page, visit, press, settle, region }) => {
+  await visit("Creature");
+  await region("Fireball Kind").selectOption("Light");
+  await settle();
+  await shows(region("Other creatures"), /Ember.*unreadable/);
+  await press("Save");
+  await page.getByRole("dialog").getByRole("link", { name: "Ember" }).click();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await shows(region("Form").locator("h2"), "Ember");
+}, undead(IMPS));
+
 using("adding a part makes one more, and removing one makes one fewer", async ({ page, visit, press, region }) => {
   await visit("Creature");
   await region("New power").selectOption("Flight");

@@ -42,6 +42,7 @@ for (const [game, { creature, fact, table, nested, cells, second }] of Object.en
     await follow("Creature");
     await view("form");
     await press("Scale");
+    await enter("New value", "high");
     await view("scale");
     await press("Cancel");
     await follow("Rules");
@@ -62,11 +63,10 @@ for (const [game, { creature, fact, table, nested, cells, second }] of Object.en
     for (const chart of ["Matchup", "Odds"]) await follow(chart).then(() => view(chart.toLowerCase()));
     await follow("Audit");
     await press("Run the audit");
-    await page.locator(".setting button").first().waitFor();
+    await page.getByText("Searching…").waitFor({ state: "detached" });
     await view("audit");
-    await page.locator(".setting button").first().click();
-    await view("build");
-    await press("Cancel");
+    const build = page.locator(".setting button").first();
+    if (await build.count()) await build.click().then(() => view("build")).then(() => press("Cancel"));
     await press("Show changes");
     await view("changes");
     await page.getByRole("dialog").getByRole("button", { name: "Save" }).click();

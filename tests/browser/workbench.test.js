@@ -105,6 +105,8 @@ using("a name full of markup is text in every view", async ({ page, follow, ente
   await isText(region("Effect"));
   await follow("Balance");
   await isText(region("Plot"));
+  await follow("Matchup");
+  await isText(region("Matchup"));
   await follow("Review");
   await isText(region("Review"));
 }, () => project({ "undead.creature": SCRIPT.replaceAll('"Shambler"', `"${MARKUP}"`).replace("rank + 2", "rank") }, ["monster-guide"]));

@@ -13,7 +13,10 @@ export function builderButtons(creature, { inputs }) {
   const tool = (/** @type {string} */ label, /** @type {string} */ title, /** @type {() => unknown} */ press) => button("", label, press, { title });
   // What a script must give, such as a level, is the likeliest thing to scale by.
   const numbers = inputs.filter((it) => it.control.numeric && it.fields[0]?.key === null).sort((a, b) => Number(b.fixed) - Number(a.fixed));
-  const content = () => [choiceField("Input", "input", numbers.map((it) => [it.name, `${it.label}, now ${it.fields[0].value || "blank"}`])), textField("New value", "value")];
+  const content = () => [
+    choiceField("Input", "input", numbers.map((it) => [it.name, `${it.label}, now ${it.fields[0].value || "blank"}`])),
+    textField("New value", "value", { autofocus: true }),
+  ];
   const scale = () => open(`Scale ${creature.name}`, content, "Scale", ({ input, value }) => build({ how: "scale", creature, input, value }));
   return [
     tool("Finish", "Spend what is left, in the creature's own proportions", () => build({ how: "finish", creature })),

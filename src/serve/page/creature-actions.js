@@ -47,7 +47,7 @@ export function creatureMenu(game, creature) {
  * @param {EditRequest} edit
  * @param {Address} creature
  */
-export async function edited(edit, creature) {
+async function edited(edit, creature) {
   const isDone = await act("edit", edit);
   if (isDone) go({ view: "creature", ...creature });
   return isDone;

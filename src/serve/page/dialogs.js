@@ -1,7 +1,7 @@
 // Questions that must be answered before anything else.
 
 import { post } from "./api.js";
-import { h, submitted } from "./dom.js";
+import { fieldOf, h, submitted } from "./dom.js";
 import { go } from "./route.js";
 import { act, change, queue, store } from "./store.js";
 import { button, problemList } from "./widgets.js";
@@ -30,8 +30,10 @@ export function open(title, content, verb, submit) {
       resolve(isDone);
     };
     const mounted = (/** @type {HTMLDialogElement} */ element) => element.showModal();
+    // A link leads to the page behind.
+    const onclick = (/** @type {Event} */ event) => fieldOf(event).closest("a") && close();
     const dialog = () =>
-      h("dialog", { key: title, "aria-label": title, mounted, onclose }, h("form", { onsubmit },
+      h("dialog", { key: title, "aria-label": title, mounted, onclose, onclick }, h("form", { onsubmit },
         h("h2", {}, title),
         h("div.content", {}, content()),
         h("div", { role: "alert" }, problemList(store.refusal)),

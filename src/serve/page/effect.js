@@ -7,7 +7,7 @@ import { scale } from "./scale.js";
 import { ask, change, store } from "./store.js";
 import { badge, button, counted, emptyState, pager, problemList, prose } from "./widgets.js";
 
-const CHART = { width: 400, names: 156, letters: 26, row: 26, margin: 34 };
+const CHART = { width: 400, names: 156, letters: 26, row: 26, gap: 9, digit: 7.5 };
 
 const state = { stat: "", page: 0 };
 
@@ -77,7 +77,9 @@ function creature({ creature, old, new: now, problems, moves }) {
  * @param {Chart} chart
  */
 function chart({ label, shifts, leftOut }) {
-  const { width, names, letters, row, margin } = CHART;
+  const { width, names, letters, row, gap, digit } = CHART;
+  // The values are written beside their ends, so the longest sets the margins.
+  const margin = Math.min((width - names) / 3, gap + digit * Math.max(...shifts.flatMap((it) => [it.old.length, it.new.length])));
   const axis = scale(shifts.flatMap((it) => [it.from, it.to]), names + margin, width - margin, 4);
   const height = shifts.length * row;
   const line = (/** @type {Shift} */ shift, /** @type {number} */ index) => {
@@ -85,7 +87,7 @@ function chart({ label, shifts, leftOut }) {
     const others = shift.count > 1 ? ` & ${shift.count - 1} more` : "";
     const room = letters - others.length;
     const beside = (/** @type {number} */ x, /** @type {boolean} */ isLeft) =>
-      ({ x: x + (isLeft ? -9 : 9), y, "text-anchor": isLeft ? "end" : "start" });
+      ({ x: x + (isLeft ? -gap : gap), y, "text-anchor": isLeft ? "end" : "start" });
     return h(to < from ? "g.down" : "g.up", {},
       h("title", {}, `${shift.first}${others}: ${shift.old} → ${shift.new}`),
       h("text", { x: 0, y }, shift.first.length > room ? `${shift.first.slice(0, room - 1)}…` : shift.first, others),

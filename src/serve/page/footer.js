@@ -35,7 +35,7 @@ export function footer(draft, effect) {
         button(".primary", "Save", save, { "aria-keyshortcuts": "Control+S" }))),
     edits === 0 && (canUndo || canRedo) && h("section.draft.clean", {}, h("p", {}, "Everything is as saved."), h("div.buttons", {}, history)),
     h("div", { role: "status" }, store.notice &&
-      h("p.notice", { key: store.notice, onanimationend: () => change(store, { notice: "" }) }, store.notice)));
+      h("p.notice", { key: store.notice, onanimationend: () => change(store, { notice: "" }) }, prose(store.notice))));
 }
 
 /** Saves what has been entered or typed. If that makes a creature unreadable, it asks first. */

@@ -32,7 +32,7 @@ export function creatureForm(game) {
     h("section.pane.wide.form", { "aria-label": "Form" },
       h("header", {}, h("h2", {}, creature.name), data && h("div.buttons", {}, data.form && builderButtons(creature, data.form), creatureMenu(game, creature)),
         // In a narrow window the stat block is far below.
-        sheet && h("p.gist", {}, badge(sheet), " ", prose(sheet.problems[0]?.message ?? ""))),
+        sheet && h("p.gist", {}, badge(sheet), " ", prose(sheet.problems.find((it) => it.severity !== "waived")?.message ?? ""))),
       data && h("div", { key: spot.id },
         data.form && [holder(data.form, spot, data.exclusions), remarks(data.form, spot), waivers(data.waivers, spot)],
         script(data.script, spot, !data.form || sheet?.verdict === "unreadable"))),

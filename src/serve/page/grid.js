@@ -71,7 +71,8 @@ function sheet(game, { path, columns, rows }, title) {
       h("th", { scope: "row" }, row.name),
       row.cells.flatMap((cells, at) => cells.map((it) => cell(game, it, columns[at].control, { size: sizes[at], tabindex }))),
       h("td.row-tools", {},
-        button(".plain", "✎", () => renameRow(game, row), { tabindex, title: "Rename this row", "aria-label": `Rename ${row.path}` }),
+        // House rules cannot rename what they inherit, so none are offered.
+        !game.builtIn && button(".plain", "✎", () => renameRow(game, row), { tabindex, title: "Rename this row", "aria-label": `Rename ${row.path}` }),
         button(".plain", "✕", () => removeRow(game, row), { tabindex, title: "Remove this row", "aria-label": `Remove ${row.path}` })));
   };
   const onsubmit = submitted(({ name }) => report(editRules(game, (game) => ({ edit: "row", game, table: path, name }))));

@@ -31,7 +31,7 @@ function heatMap(rows) {
     h("tr", {}, h("th", { scope: "row" }, name(row)), h("td.wins", {}, row.wins), row.against.map((it, at) => {
       const heat = it && high > low ? (it.size - low) / (high - low) : 0;
       const title = it && `${row.name} against ${rows[at].name}: ${it.text}`;
-      return h("td", { title, class: [!it && "idle", heat > 0.62 && "hot"], style: { "--heat": `${Math.round(100 * heat)}%` } }, it?.text);
+      return h("td", { title, class: !it && "idle", style: { "--heat": `${Math.round(100 * heat)}%` } }, it?.text);
     }));
   return h("div.scroll", {}, h("table.heat", {},
     h("thead", {}, h("tr", {}, h("td"), h("th", { scope: "col" }, h("span", {}, "Wins")), rows.map((row) => h("th", { scope: "col" }, h("span", {}, name(row)))))),

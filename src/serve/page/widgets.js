@@ -35,11 +35,20 @@ export function prose(text) {
 export function problemList(problems, extra = () => null) {
   const item = (/** @type {Problem} */ problem, /** @type {number} */ index) =>
     h(`li.${problem.severity}`, {},
-      h("p.message", {}, prose(problem.message)),
+      message(problem.message),
       problem.help && h("p.help", {}, problem.severity === "waived" ? `Waived: ${problem.help}` : prose(problem.help)),
       problem.file && h("p.where", {}, `${problem.code} · ${problem.file}:${problem.line}`,
         problem.repeats > 0 && `, and ${counted(problem.repeats, "other place")}`, extra(problem, index)));
   return problems.length > 0 && h("ul.problems", {}, problems.map(item));
+}
+
+/**
+ * Any lines after the first quote the source and point into it, so they must keep their columns.
+ * @param {string} text
+ */
+function message(text) {
+  const [first, ...rest] = text.split("\n");
+  return [h("p.message", {}, prose(first)), rest.length > 0 && h("pre.code", {}, prose(rest.join("\n").replace(/^\n+/, "")))];
 }
 
 /**
