@@ -98,14 +98,11 @@ using("undo and redo are a plain history", async ({ visit, enter, press, region 
 });
 
 using("a double-click is one action, and an accept can be undone", async ({ page, visit, press, settle, folder, region }) => {
-  // The second click comes after the page has changed under it.
-  const doubleClick = async (name) => {
-    await page.getByRole("button", { name, exact: true }).hover();
-    for (const clickCount of [1, 2]) {
-      await page.mouse.down({ clickCount });
-      await page.mouse.up({ clickCount });
-      await settle();
-    }
+  // The second click lands on the button that has slid under it. Firefox counts real clicks by the clock, so that one is made up.
+  const doubleClick = async (name, next) => {
+    await press(name);
+    await page.getByRole("button", { name: next, exact: true }).dispatchEvent("click", { detail: 2 });
+    await settle();
   };
   folder.run("test", "--accept");
   const snapshot = folder.read("snapshots/monster-guide/imp.snap");
@@ -113,14 +110,14 @@ using("a double-click is one action, and an accept can be undone", async ({ page
   folder.edit("undead.creature", "rank: 3, power: Light", "rank: 4, power: Light");
   await visit("Review");
   await shows(region("Review"), "3 changes to review");
-  await doubleClick("Reject Lamp");
+  await doubleClick("Reject Lamp", "Reject Ember");
   await shows(region("Review"), "2 changes to review");
-  await doubleClick("Accept Imp");
+  await doubleClick("Accept Imp", "Accept Ember");
   await shows(region("Review"), "1 change to review");
   await press("Undo accept");
   assert.equal(folder.read("snapshots/monster-guide/imp.snap"), snapshot);
   await visit("Creature");
-  await doubleClick("Remove Flight");
+  await doubleClick("Remove Flight", "Remove Web");
   assert.deepEqual(await cards(page), ["Web", "Fireball"]);
 }, undead(IMPS));
 

@@ -177,9 +177,11 @@ using("the keyboard reaches the list, a cell, Save, a stepper and a point", asyn
     for (const key of all) await page.keyboard.press(key).then(settle);
   };
   const tabTo = async (target) => {
+    // Past the page's last control, Firefox goes on to its own toolbar and not round to the first.
+    const isAbove = await target.evaluate((it) => document.activeElement.compareDocumentPosition(it) === Node.DOCUMENT_POSITION_PRECEDING);
     for (let stops = 0; !(await target.and(page.locator(":focus")).count()); stops += 1) {
       assert.ok(stops < 80, `Tab never reaches ${target}`);
-      await page.keyboard.press("Tab");
+      await page.keyboard.press(isAbove ? "Shift+Tab" : "Tab");
     }
   };
   const visit = (name) => tabTo(page.getByRole("link", { name, exact: true })).then(() => keys("Enter"));
