@@ -2,7 +2,7 @@
 
 use crate::old_rules::{commit, git};
 use crate::support::{Sandbox, assert_holds};
-use crate::{GUNS, HULLS, SHIPS, diff_with_old, fleet};
+use crate::{GUNS, HULLS, RULES, SHIPS, diff_with_old, fleet};
 use serde_json::json;
 
 fn released() -> Sandbox {
@@ -24,7 +24,7 @@ fn a_renamed_row_is_a_rename_and_changes_no_creature() {
     rename_swivel(&sandbox);
     assert_eq!(
         sandbox.run(&["diff"]).ends_with(0).text(),
-        "Rule changes\n  guns.Swivel  (rules/fleet/guns.yaml:1)\n    row renamed to Pivot Gun\n\n\
+        "Rule changes\n  guns.Swivel  (rules/fleet/guns.yaml:1)\n    renamed to Pivot Gun\n\n\
          rules for fleet: rules/fleet, since HEAD\n1 rule change; 3 creatures compared: no stat or problem changed\n"
     );
 }
@@ -135,4 +135,58 @@ Because of: Sloop: Plating.
 Because of: Sloop: Plating; its script.
 "
     );
+}
+
+#[test]
+fn whatever_rename_can_rename_is_a_rename_and_changes_no_creature() {
+    let renames = [
+        ("toughness", "armor"),
+        ("crew", "hands"),
+        ("watch", "lookouts"),
+        ("gun.damage", "harm"),
+        ("gun", "cannon"),
+        ("hulls.berths", "bunks"),
+        ("hulls", "frames"),
+    ];
+    let all = released();
+    for (old, new) in renames {
+        let sandbox = released();
+        sandbox.run(&["rename", old, new]).ends_with(0);
+        for arguments in [&["diff"][..], &["diff", "--scripts"]] {
+            let run = sandbox.run(arguments).ends_with(0).says(&format!("renamed to {new}\n"));
+            run.says("1 rule change; 3 creatures compared: no stat or problem changed\n");
+        }
+    }
+    for (old, new) in renames {
+        all.run(&["rename", old, new]).ends_with(0);
+    }
+    all.edit("rules/fleet/frames.yaml", "plating: 2", "plating: 3");
+    let notes =
+        all.run(&["diff", "--scripts", "--format", "markdown"]).says("- Toughness is now called Armor\n");
+    let notes = notes.says("- Stats: Armor 3 → 4\n\nBecause of: Sloop: Plating.\n").stdout;
+    assert!(!notes.contains("gains") && !notes.contains("Removed"), "{notes}");
+}
+
+#[test]
+fn a_creature_that_is_renamed_and_slightly_edited_is_followed() {
+    let sandbox = released();
+    let ship = |name: &str, patches: u8| {
+        format!("use fleet\ncreature \"{name}\" {{ hull: Hulk, crew: 4, gun: Swivel, patches: {patches} }}")
+    };
+    sandbox.write("more.creature", ship("Skua", 1));
+    commit(&sandbox);
+    sandbox.write("more.creature", ship("Great Skua", 2));
+    sandbox.run(&["diff", "--scripts"]).says("Renamed creatures\n  Skua → Great Skua").says("8 → 9");
+}
+
+#[test]
+fn a_text_with_values_in_it_is_compared_and_shown_whole() {
+    let sandbox = fleet();
+    sandbox.edit(RULES, "shot: dice }", "shot: dice, about: optional text of gun }");
+    sandbox.edit(GUNS, "1d6 }", "1d6, about: \"See #2 for {damage}\\nand more\" }");
+    git(&sandbox, &["init", "-q"]);
+    sandbox.write(".gitignore", "old\n");
+    commit(&sandbox);
+    sandbox.edit(GUNS, "#2", "#3");
+    sandbox.run(&["diff"]).says("See #2 for {damage} and more").says("See #3 for {damage} and more");
 }

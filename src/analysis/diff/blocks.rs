@@ -16,7 +16,7 @@ impl CreaturePair<'_> {
         let blocks = Sides::each(|side| facts(self.evaluators[side].stat_block(ROOT)));
         let pairs = Sides::pair_up(
             |side| &blocks[side],
-            |_, (section, label, _)| (section, label.as_ref().map(|label| names.normal(label))),
+            |_, (section, label, _)| (names.normal(section), label.as_ref().map(|label| names.normal(label))),
         );
         let change = |pair: Sides<Option<&Fact>>| {
             let (_, (section, label, _)) = pair.present().next()?;

@@ -51,7 +51,8 @@ impl Entries {
         for (id, instance) in evaluator.instances.iter_enumerated() {
             let (scope, block) = (&game.scopes[instance.scope], instance.block);
             let outer = (instance.scope != CREATURE).then(|| paths[instance.parent.index()]);
-            let name = hash((outer, &scope.key, (id != root).then(|| names.normal(&block.name))));
+            let name =
+                hash((outer, names.normal(&scope.key), (id != root).then(|| names.normal(&block.name))));
             let path = hash((name, *namesakes.entry(name).and_modify(|count| *count += 1).or_insert(0)));
             paths.push(path);
             entries.things.insert(path, (Kept::Part(id), is_script(block).then_some(0)));

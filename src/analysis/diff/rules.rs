@@ -1,13 +1,14 @@
 //! Finds what differs between two versions of a game, and marks it so that an evaluation can tell when it reads it.
 
 use super::counterparts::Counterparts;
+use super::renamed_rules::respell_rules;
 use super::{Causes, RuleChange, RuleChangeId, RuleChanges, RuleKind, Side, Sides};
 use crate::analysis::respelling::Respelling;
 use crate::eval::Replaceable;
 use crate::rulebook::{
     CREATURE, CellId, CheckId, Definition, DefinitionId, Game, RowId, RulingId, ScopeId, SlotId, Stat, Type,
 };
-use crate::source::{Place, Source, Span, normal_name, title_case};
+use crate::source::{Place, Source, Span, normal_name, same_name, title_case};
 use crate::syntax::script::Entry;
 use crate::syntax::{gist, one_line};
 use crate::value::Figure;
@@ -53,7 +54,7 @@ pub struct RuleFinder<'c, 's> {
     pub games: Sides<&'s Game>,
     pub changes: &'c mut RuleChanges,
     pub marks: Sides<Marks>,
-    /// The names of the rows that were renamed.
+    /// The names that have changed.
     pub respelling: Respelling,
     pub counterparts: Sides<Counterparts>,
     /// The changes that leave a rule in place, and only give it another value or formula.
@@ -80,7 +81,7 @@ impl<'c, 's> RuleFinder<'c, 's> {
         }
     }
 
-    /// Whether two formulas or declarations differ in no more than their layout and the names of renamed rows.
+    /// Whether two formulas or declarations differ in no more than their layout and the names that have changed.
     pub fn says_the_same(&self, places: Sides<&Place>) -> bool {
         let lines = || places.map(|place| one_line(place.text()));
         !places.map(Place::text).differ() || !places.map(gist).differ() || self.is_same_text(&lines())
@@ -91,6 +92,7 @@ impl<'c, 's> RuleFinder<'c, 's> {
     }
 
     pub fn compare_all(&mut self) -> ScopePairs<'s> {
+        respell_rules(self.games, &mut self.respelling);
         self.compare_tables();
         self.compare_rulings();
         self.compare_starts();
@@ -118,6 +120,15 @@ impl<'c, 's> RuleFinder<'c, 's> {
         let place =
             latest.map_or_else(|| Place::whole(&Source::new("the rules", "")), |(_, place)| (*place).clone());
         self.record_at(kind, name, sayings.map(|saying| saying.map(|(says, _)| says)), place)
+    }
+
+    /// Lists the rename of something that both sides have, if it is one. `path` stands before its name.
+    /// No formula can read such a name, so nothing is marked.
+    pub fn record_rename(&mut self, path: &str, names: Sides<&str>, place: &Place) {
+        if !same_name(names.old, names.new) {
+            let says = names.map(|name| Some(Figure::Text(name.to_owned())));
+            self.record_at(RuleKind::Rename, format!("{path}{}", names.old), says, place.clone());
+        }
     }
 
     pub fn record_at(
@@ -223,7 +234,10 @@ impl<'c, 's> RuleFinder<'c, 's> {
         let games = self.games;
         let of = move |side: Side| scope[side].map(|scope| &games[side].scopes[scope]);
         let heads = scope.map_present(|side, scope| part_head(games[side], scope));
-        if heads.differ() {
+        if Sides::each(|side| heads[side].as_deref())
+            .both()
+            .map_or(heads.differ(), |both| !self.respelling.is_same(both.old, both.new))
+        {
             let sayings =
                 Sides::each(|side| Some((Figure::Text(heads[side].clone()?), of(side)?.place.as_ref()?)));
             let change = self.record(RuleKind::Part, path.trim_end_matches('.').to_owned(), sayings);
@@ -235,6 +249,7 @@ impl<'c, 's> RuleFinder<'c, 's> {
         );
         if let Some(scope) = scope.both() {
             self.relate(scope, |it| &mut it.scopes);
+            self.compare_part_names(scope);
             self.compare_definitions(scope, path);
             stats.iter().for_each(|&stat| self.compare_stat(scope, stat, path));
             self.compare_checks(scope, path);
@@ -242,7 +257,10 @@ impl<'c, 's> RuleFinder<'c, 's> {
         let key = |side: Side, scope: ScopeId| &*games[side].scopes[scope].key;
         let key_of =
             |pair: Sides<Option<ScopeId>>| pair.present().next().map_or("", |(side, it)| key(side, it));
-        let parts = Sides::pair_up(|side| of(side).into_iter().flat_map(|it| it.parts.iter().copied()), key);
+        let parts = Sides::pair_up(
+            |side| of(side).into_iter().flat_map(|it| it.parts.iter().copied()),
+            |side, part| self.respelling.normal(key(side, part)),
+        );
         ScopePair {
             key: key_of(scope),
             scope,
@@ -256,23 +274,36 @@ impl<'c, 's> RuleFinder<'c, 's> {
         }
     }
 
+    fn compare_part_names(&mut self, ids: Sides<ScopeId>) {
+        let games = self.games;
+        let part = Sides::each(|side| &games[side].scopes[ids[side]]);
+        if let Some((outer, place)) = part.new.parent.zip(part.new.place.as_ref()) {
+            self.record_rename(&declared_path(games.new, outer), part.map(|it| &*it.key), place);
+        }
+    }
+
     fn compare_definitions(&mut self, scope: Sides<ScopeId>, path: &str) {
         let games = self.games;
         let definition = |side: Side, id: DefinitionId| &games[side].definitions[id];
         let own = |side: Side| {
             games[side].definitions.indices().filter(move |&id| definition(side, id).scope == scope[side])
         };
+        // An input may share its name with a stat.
+        let identity = |it: &'s Definition| (it.is_input(), self.respelling.normal(&it.name));
         for pair in Sides::pair_up(own, |side, id| identity(definition(side, id))) {
             let definitions = pair.map_present(definition);
             let (Some((_, latest)), both) = (definitions.present().next(), definitions.both()) else {
                 continue;
             };
             pair.both().into_iter().for_each(|both| self.relate(both, |it| &mut it.definitions));
+            if let Some(both) = both {
+                self.record_rename(path, both.map(|it| &*it.name), &latest.place);
+            }
             if both.is_some_and(|both| self.says_the_same(both.map(|it| &it.place))) {
                 continue;
             }
             // Where only the formula differs, the words before it would be noise.
-            let is_formula_only = both.is_some_and(|both| !both.map(head_of).differ());
+            let is_formula_only = both.is_some_and(|both| self.is_same_text(&both.map(head_of)));
             let sayings = definitions.map_present(|_, it| {
                 written(it.body.as_ref().filter(|_| is_formula_only).map_or(&it.place, |body| &body.place))
             });
@@ -340,11 +371,6 @@ impl RuleKind {
 
 fn written(place: &Place) -> Saying<'_> {
     (Figure::Text(one_line(place.text())), place)
-}
-
-/// An input may share its name with a stat.
-fn identity(definition: &Definition) -> (bool, String) {
-    (definition.is_input(), normal_name(&definition.name).into_owned())
 }
 
 /// All of a definition but its formula.

@@ -1,12 +1,11 @@
-//! Finds the tables, columns, rows and cells that differ. All but renamed rows are matched by name.
+//! Finds the tables, columns, rows and cells that differ. They are matched by name, old or new.
 
-use super::renames::pair_rows;
+use super::renamed_rows::pair_rows;
 use super::rules::{Mark, RuleFinder};
 use super::{RuleChangeId, RuleKind, Side, Sides};
 use crate::eval::Replaceable;
 use crate::rulebook::{CellId, Column, RowId, TableId, Tables, row_key};
-use crate::source::{Place, normal_name, same_name, title_case};
-use crate::syntax::one_line;
+use crate::source::{Place, same_name, title_case};
 use crate::value::Figure;
 use std::collections::BTreeSet;
 
@@ -22,8 +21,10 @@ impl<'s> RuleFinder<'_, 's> {
     pub(super) fn compare_tables(&mut self) {
         let all = self.tables();
         let table = |side: Side, id: TableId| &all[side].tables[id];
-        let pairs =
-            Sides::pair_up(|side| all[side].declared(), |side, id| normal_name(&table(side, id).name));
+        let pairs = Sides::pair_up(
+            |side| all[side].declared(),
+            |side, id| self.respelling.normal(&table(side, id).name),
+        );
         // A cell may name a renamed row of any table, so all rows are matched first.
         for both in pairs.iter().filter_map(|pair| pair.both()) {
             self.match_rows(Sides::each(|side| all[side].rows_of(both[side])));
@@ -31,6 +32,7 @@ impl<'s> RuleFinder<'_, 's> {
         for pair in pairs {
             if let Some(both) = pair.both() {
                 let declared = table(Side::New, both.new);
+                self.record_rename("", Sides::each(|side| &*table(side, both[side]).name), &declared.place);
                 let columns = self.compare_columns(both, &declared.name);
                 self.compare_rows(
                     Sides::each(|side| all[side].rows_of(both[side])),
@@ -91,18 +93,24 @@ impl<'s> RuleFinder<'_, 's> {
         let (all, games) = (self.tables(), self.games);
         self.relate(table, |it| &mut it.tables);
         let mut columns = Columns { shared: Vec::new(), marked: Vec::new() };
+        let respelt = |name: &'s str| self.respelling.normal(name);
         let keys =
-            |side: Side, column: &Column| column.keys.map(|keys| normal_name(&all[side].tables[keys].name));
+            |side: Side, column: &Column| column.keys.map(|keys| respelt(&all[side].tables[keys].name));
         let inner = |side: Side, column: &Column| all[side].inner_table(column);
         let identity = |side, column: &'s Column| {
-            (normal_name(&column.name), keys(side, column), inner(side, column).is_some())
+            (respelt(&column.name), keys(side, column), inner(side, column).is_some())
         };
         for pair in Sides::pair_up(|side| &all[side].tables[table[side]].columns, identity) {
+            if let Some(both) = pair.both() {
+                self.record_rename(&format!("{path}."), both.map(|it| &*it.name), &both.new.place);
+            }
             let path = format!("{path}.{}", pair.present().next().map_or("", |(_, column)| &column.name));
             let kinds = pair
                 .map_present(|side, column| (Figure::Text(column.ty.describe(games[side])), &column.place));
             let key_rows = |side: Side| pair[side].and_then(|it| it.keys).map(|keys| all[side].rows_of(keys));
-            if Sides::each(|side| kinds[side].as_ref().map(|(kind, _)| kind)).differ() {
+            if !pair.both().is_some_and(|both| {
+                self.is_same_text(&Sides::each(|side| both[side].ty.describe(games[side])))
+            }) {
                 let kind = if pair.both().is_some() { RuleKind::Wording } else { RuleKind::Column };
                 let change = self.record(kind, path.clone(), kinds);
                 for (side, column) in pair.present() {
@@ -238,13 +246,13 @@ fn listed(tables: &Tables, cell: CellId) -> Option<&[RowId]> {
 }
 
 fn formula(tables: &Tables, cell: CellId) -> Option<&Place> {
-    Some(&tables.formulas[tables.cells[cell].as_formula()?].body.as_ref()?.place)
+    let formula = &tables.formulas[tables.cells[cell].as_formula()?];
+    Some(&formula.body.as_ref().filter(|_| !formula.is_template)?.place)
 }
 
 /// A blank cell, or an empty list, has none.
 pub(super) fn cell_figure(tables: &Tables, cell: CellId) -> Option<Figure> {
-    let written =
-        formula(tables, cell).map(|formula| Figure::Text(format!("= {}", one_line(formula.text()))));
+    let written = tables.cells[cell].as_formula().map(|id| Figure::Text(tables.formulas[id].written()));
     written.or_else(|| tables.figure(tables.cells[cell])).filter(|_| listed(tables, cell) != Some(&[]))
 }
 

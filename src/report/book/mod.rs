@@ -76,7 +76,7 @@ fn add_builder(book: &mut Document, game: &Game) {
         return;
     }
     book.heading(2, "Building");
-    book.say("What `build`, `fix` and `audit` may choose, and what they aim for.");
+    book.say("What the commands build, fix and audit may choose, and what they aim for.");
     let rows =
         game.builder.lines.iter().map(|(line, doc)| vec![Words::Code(one_line(line.text())), text(doc)]);
     book.table(&["Rule", "About"], rows.collect());

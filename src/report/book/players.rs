@@ -10,8 +10,12 @@ pub fn add_meanings(book: &mut Document, game: &Game) {
     add_scope(book, game, &game.scopes[CREATURE]);
     for part in game.scopes.iter().filter(|scope| scope.parent.is_some()) {
         book.heading(3, &title_case(&part.name));
+        let bare = book.items.len();
         book.say(&part.doc);
         add_scope(book, game, part);
+        if book.items.len() == bare {
+            book.items.pop();
+        }
     }
 }
 

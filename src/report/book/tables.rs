@@ -1,6 +1,6 @@
 //! The chapter that holds a game's tables.
 
-use super::{Readers, written};
+use super::Readers;
 use crate::report::document::{Document, Words, text};
 use crate::rulebook::{CellId, Column, Game, IdRange, RowId, TableId, Tables, Type};
 use crate::source::title_case;
@@ -74,9 +74,9 @@ fn column_words(tables: &Tables, column: &Column, first: CellId, readers: Reader
 
 fn cell_words(tables: &Tables, cell: CellId, readers: Readers) -> String {
     let value = tables.cells[cell];
-    match value.as_formula().and_then(|formula| tables.formulas[formula].body.as_ref()) {
+    match value.as_formula() {
         Some(_) if readers == Readers::Players => "varies".to_owned(),
-        Some(formula) => format!("= {}", written(formula)),
+        Some(formula) => tables.formulas[formula].written(),
         None => tables.figure(value).map(|figure| figure.to_string()).unwrap_or_default(),
     }
 }

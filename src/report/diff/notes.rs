@@ -4,6 +4,7 @@ use super::words::words_of;
 use crate::analysis::diff::{CreatureChange, Diff, FactChange, Fate, RuleChange, RuleKind, Side, Sides};
 use crate::eval::Verdict;
 use crate::report::document::{Document, Item, text};
+use crate::source::title_case;
 use crate::value::Figure;
 use indexmap::IndexMap;
 
@@ -50,13 +51,16 @@ fn add_rules(document: &mut Document, diff: &Diff) {
 }
 
 fn rule_line(rule: &RuleChange) -> String {
-    let Sides { old, new } =
-        Sides::each(|side| rule.typed[side].clone().unwrap_or_else(|| words_of(&rule.says[side])));
+    let Sides { old, new } = Sides::each(|side| {
+        let words = rule.typed[side].clone().unwrap_or_else(|| words_of(&rule.says[side]));
+        words.strip_prefix("= ").map_or_else(|| words.clone(), |formula| formula.replace('_', " "))
+    });
     let label = &rule.label;
     match (rule.only(), rule.kind) {
         (Some(Side::New), RuleKind::Row) if !new.is_empty() => format!("New: {label} ({new})"),
         (Some(Side::New), _) => format!("New: {label}"),
         (Some(Side::Old), _) => format!("Removed: {label}"),
+        (None, RuleKind::Rename) if rule.table.is_none() => renamed(label, &title_case(&new)),
         (None, RuleKind::Rename) => renamed(label, &new),
         (None, RuleKind::Cell) => format!("{label} {old} → {new}"),
         (None, RuleKind::Ruling | RuleKind::Wording) => format!("{label}: {old} → {new}"),

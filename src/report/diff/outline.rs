@@ -173,7 +173,7 @@ impl<'d> Outline<'d> {
     fn rule_row(&self, rule: &RuleChange) -> [String; 4] {
         let Sides { old, new } = Sides::each(|side| match &rule.says[side] {
             _ if rule.kind == RuleKind::Rename && side == Side::Old => String::new(),
-            says if rule.kind == RuleKind::Rename => format!("row renamed to {}", words_of(says)),
+            says if rule.kind == RuleKind::Rename => format!("renamed to {}", words_of(says)),
             says if rule.only().is_none() => rule.typed[side].clone().unwrap_or_else(|| words_of(says)),
             Some(says) => {
                 let verb = if side == Side::New { "added" } else { "removed" };

@@ -189,6 +189,7 @@ impl Builder<'_> {
             ty: column.ty,
             scope: CREATURE,
             body: None,
+            is_template: false,
             dependencies: Vec::new(),
             cost: 0,
             is_recursive: false,

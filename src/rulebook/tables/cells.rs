@@ -100,7 +100,9 @@ impl Builder<'_> {
                 self.read_formula(cell, table, column, node, text, Formula::parse)
             }
             (_, Content::Scalar(text)) if written_as.is_some() && text.contains('{') => {
-                self.read_formula(cell, table, column, node, text, Formula::parse_template)
+                let value = self.read_formula(cell, table, column, node, text, Formula::parse_template);
+                value.as_formula().into_iter().for_each(|id| self.tables.formulas[id].is_template = true);
+                value
             }
             _ => match text_of(node, self.problems) {
                 Some(text) if ty == Type::Text => self.add_text(&text.text),

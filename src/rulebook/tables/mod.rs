@@ -16,6 +16,7 @@ use super::{
 };
 use crate::diagnostic::Problem;
 use crate::source::{NameMap, Place, normal_name};
+use crate::syntax::one_line;
 use crate::syntax::script::Piece;
 use crate::value::{Figure, Notation, Number, Value};
 use index_vec::IndexVec;
@@ -115,6 +116,19 @@ pub struct CellFormula {
     pub cost: usize,
     /// Whether it could come to read itself, so that the evaluator must watch for that.
     pub is_recursive: bool,
+    /// Whether it is a text with values in braces, and so has no `=` and no comments.
+    pub is_template: bool,
+}
+
+impl CellFormula {
+    /// As its cell has it, on one line.
+    pub fn written(&self) -> String {
+        let text = self.body.as_ref().map_or("", |body| body.place.text());
+        match self.is_template {
+            true => text.split_whitespace().collect::<Vec<_>>().join(" "),
+            false => format!("= {}", one_line(text)),
+        }
+    }
 }
 
 /// Rows that are named by numbers are the same if their numbers are.
