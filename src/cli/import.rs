@@ -1,10 +1,11 @@
 //! `statwright import`
 
 use super::output::Output;
-use super::{Console, Failure, Outcome, Status};
-use crate::analysis::diff::Comparison;
+use super::{Console, Outcome, Status};
+use crate::analysis::diff::{Comparison, RuleKind};
 use crate::creature::import::{Mapping, import_csv};
 use crate::diagnostic::{Code, Problem};
+use crate::eval::Verdict;
 use crate::exchange::tables::import_tables;
 use crate::exchange::{Workbook, decode_csv, import_workbook};
 use crate::files::{Disk, relative, shown};
@@ -141,7 +142,8 @@ impl Import {
             },
         )?;
         let before = Project::open(Arc::new(Disk), vec![PathBuf::from("."), relative(folder)], options);
-        print_diff(console, &before, &before.reopen(edits.over(&before.files), before.paths.clone()))?;
+        let status =
+            print_diff(console, &before, &before.reopen(edits.over(&before.files), before.paths.clone()))?;
         let files = edits.files.iter().map(|(path, _)| shown(path)).collect::<Vec<_>>().join(", ");
         if self.write {
             edits.save(&Disk)?;
@@ -149,7 +151,7 @@ impl Import {
         } else {
             console.remark(&format!("nothing is changed yet; --write changes {files}"));
         }
-        Ok(Status::Done)
+        Ok(status)
     }
 
     fn mark(&self) -> Option<char> {
@@ -157,7 +159,7 @@ impl Import {
     }
 }
 
-fn print_diff(console: &mut Console, before: &Project, after: &Project) -> Result<(), Failure> {
+fn print_diff(console: &mut Console, before: &Project, after: &Project) -> Outcome {
     let (old, new) = (before.whole_bestiary(), after.whole_bestiary());
     console.complain(new.problems.iter().filter(|problem: &&Problem| problem.place().is_some()), None);
     let comparison = Comparison::new(&old, &new);
@@ -168,5 +170,12 @@ fn print_diff(console: &mut Console, before: &Project, after: &Project) -> Resul
     };
     console.in_order(new.len(), |batch| comparison.batch(batch), add)?;
     Outline::new(&diff, Length::Short).write_text(&mut out, console.palette);
-    console.print(&(out + &summary(&diff) + "\n"))
+    console.print(&(out + &summary(&diff) + "\n"))?;
+    if diff.became(Verdict::Unreadable).next().is_none() {
+        return Ok(Status::Done);
+    }
+    if diff.rules.iter().any(|rule| matches!(rule.kind, RuleKind::Rename | RuleKind::Row)) {
+        console.remark("to give a row another name in the scripts too, use `statwright rename`");
+    }
+    Ok(Status::Failed)
 }

@@ -18,7 +18,7 @@ pub struct Output {
     /// Write to this file instead of printing
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Let --output replace a script, a game's file or a snapshot
+    /// Let --output replace a file that it would keep, such as a script
     #[arg(long, requires = "output")]
     overwrite: bool,
 }

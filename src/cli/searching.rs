@@ -74,7 +74,10 @@ pub fn present(console: &mut Console, project: &Project, fixes: &Fixes, writes: 
     let changed = || {
         fixes.texts.iter().map(|(&script, text)| (&project.scripts.script_set.scripts[script].source, text))
     };
-    if writes {
+    if writes && !project.options.tweaks.is_empty() {
+        let problem = Code::BadValue.says("scripts are not changed to suit a what-if");
+        return Err(problem.help("make the change in its file, and leave out `--set` and `--ruling`").into());
+    } else if writes {
         changed()
             .try_for_each(|(old, _)| check_writable(Path::new(old.name())).and_then(|()| unchanged(old)))?;
         changed().try_for_each(|(old, new)| rewrite(Path::new(old.name()), new))?;

@@ -7,6 +7,7 @@ use crate::search::{Audit, Extreme, Finding, FindingKind, Proof, Setting};
 use crate::source::{printable, printable_lines};
 use maud::html;
 use serde_json::{Value, json};
+use textwrap::WordSplitter;
 
 /// A finding in one sentence.
 pub fn sentence(kind: &FindingKind) -> String {
@@ -78,7 +79,10 @@ pub fn text_of(audit: &Audit, has_builds: bool, palette: Palette) -> String {
     let line = |out: &mut String, ink: Ink, words: &str, indent: &str| {
         for piece in textwrap::wrap(
             words,
-            textwrap::Options::new(COLUMNS).initial_indent(indent).subsequent_indent(indent),
+            textwrap::Options::new(COLUMNS)
+                .word_splitter(WordSplitter::NoHyphenation)
+                .initial_indent(indent)
+                .subsequent_indent(indent),
         ) {
             palette.write(out, ink, &piece.replace('\u{a0}', " "));
             out.push('\n');

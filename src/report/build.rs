@@ -61,6 +61,7 @@ fn describe(Demand { kind, place }: &Demand) -> String {
         DemandKind::Condition => format!("--where {written}"),
         DemandKind::Range => format!("{written} ({at})"),
         DemandKind::Expectation => format!("expect {{ {written} }} ({at})"),
+        DemandKind::Formula => format!("the formula `{written}`, which is kept ({at})"),
         DemandKind::Goal => format!("{written} must have a value"),
     }
 }

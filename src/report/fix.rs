@@ -1,7 +1,7 @@
 //! The edits of `fix` as a diff, and what became of each creature.
 
 use super::build::{advice, clash};
-use super::{Ink, Palette, counted};
+use super::{Ink, Palette, counted, write_problem};
 use crate::creature::Bestiary;
 use crate::search::{Fix, Fixes, Proof};
 use crate::source::{Source, printable};
@@ -43,11 +43,16 @@ pub fn remark(bestiary: &Bestiary, member: usize, fix: &Fix, palette: Palette) -
         Fix::Adjusted => "is changed too, so that it stays legal\n".to_owned(),
         Fix::Impossible(reasons) => format!("cannot be mended{}", clash(reasons, palette)),
         Fix::NotFound(proof) => format!("has no mend that could be found in time{}\n", advice(proof)),
-        Fix::BreaksHeir(heir) if *heir == member => {
+        Fix::BreaksHeir(heir) if heir.member == member => {
             "is left alone, as its mend cannot be written in its own block\n".to_owned()
         }
         Fix::BreaksHeir(heir) => {
-            format!("is left alone, as the change would break {} for good\n", name(*heir))
+            let mut words =
+                format!("is left alone, as the change would break {} for good\n", name(heir.member));
+            heir.problem
+                .iter()
+                .for_each(|it| write_problem(&mut words, it, Some(&name(heir.member)), palette));
+            words
         }
     };
     Some(format!("{} {words}", name(member)))

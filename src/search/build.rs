@@ -8,7 +8,7 @@ use super::frames::frames;
 use super::optimum::Optimum;
 use super::random::random;
 use super::script::{block, without_idle_entries};
-use super::task::{Goal, Rule, Task};
+use super::task::{Formulas, Goal, Rule, Task};
 use super::{Outcome, request};
 use crate::creature::{Creature, Revision};
 use crate::diagnostic::{Code, Problem};
@@ -94,7 +94,7 @@ pub fn build(creature: &Creature, request: &Request, control: &Control) -> Resul
     require_inputs(&task)?;
     let timer = control.timer(1);
     let outcome = if goals.is_empty() {
-        task.replaces_formulas = false;
+        task.formulas = Formulas::OwnKept;
         finish(&task, &timer)
     } else if let Some(mut formulation) = Formulation::new(task.clone()) {
         let plainness = formulation.plainness();

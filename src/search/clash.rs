@@ -3,10 +3,11 @@
 use super::control::Timer;
 use super::formulation::{Aim, Formulation, Kept};
 use super::solver::Ending;
-use super::task::{Rule, Task};
+use super::task::{Formulas, Rule, Task};
 use crate::creature::EXPECT_FAILED;
 use crate::diagnostic::{Problem, Severity};
 use crate::eval::{Evaluator, NoTrace, Trigger};
+use crate::rulebook::{ScopeId, SlotId, Subject};
 use crate::source::Place;
 
 /// A rule stays in the clash unless so many branches show that the others clash without it.
@@ -34,6 +35,8 @@ pub enum DemandKind {
     /// A range that the game gives the builder.
     Range,
     Expectation,
+    /// A script's formula, which is kept.
+    Formula,
     /// The goal must have a value.
     Goal,
 }
@@ -56,12 +59,35 @@ pub(super) fn clash(task: &Task, timer: &Timer) -> Clash {
     if !task.goals.is_empty() && !is_impossible(&Task { goals: &[], ..task.clone() }, timer) {
         demands.push(Demand { kind: DemandKind::Goal, place: task.goals[0].formula.place.clone() });
     }
+    if task.formulas != Formulas::Replaced
+        && !is_impossible(&Task { formulas: Formulas::Replaced, ..task.clone() }, timer)
+    {
+        demands
+            .extend(kept_formulas(task).into_iter().map(|place| Demand { kind: DemandKind::Formula, place }));
+    }
     let mut evaluator = Evaluator::<NoTrace>::run(task.creature);
     let stops = evaluator
         .violations()
         .filter(|it| matches!(it.trigger, Trigger::Stop(_)) && it.severity >= Severity::Error);
     let stops: Vec<_> = stops.filter(|_| demands.is_empty()).collect();
     Clash { problems: stops.iter().map(|stop| evaluator.word(stop)).collect(), demands }
+}
+
+/// Those of its own block and of its parts that give something which could be chosen.
+fn kept_formulas(task: &Task) -> Vec<Place> {
+    let (game, creature) = (task.creature.game, task.creature);
+    let is_chosen = |scope: ScopeId, slot: SlotId| {
+        let input = game.scopes[scope].slots[slot].definition;
+        task.subjects
+            .iter()
+            .any(|&it| it == Subject::Part(scope) || matches!(it, Subject::Input(it, _) if it == input))
+    };
+    let mut places = Vec::new();
+    for block in [&creature.own].into_iter().chain(creature.parts().map(|it| it.0)) {
+        let kept = block.given.iter().filter(|it| it.formula().is_some() && is_chosen(block.scope, it.slot));
+        places.extend(kept.map(|given| block.place(given.span)));
+    }
+    places
 }
 
 /// Excuses as many of the rules as it can, half at a time, with the task staying impossible.

@@ -4,7 +4,7 @@ use super::Outcome;
 use super::control::Timer;
 use super::distance::excess;
 use super::formulation::{Aim, Formulation};
-use super::task::{Goal, Task, Warnings};
+use super::task::{Formulas, Goal, Task, Warnings};
 use crate::eval::{Evaluator, NoTrace, ROOT};
 use crate::rulebook::{Expr, Game, Op};
 
@@ -20,15 +20,19 @@ pub(super) fn finish(task: &Task, timer: &Timer) -> Outcome {
         _ => 1.0,
     };
     let goals = Vec::from_iter(unspent(game).filter(|_| budget.is_some()));
-    let attempt = |warnings, changes_parts| {
-        let task = Task { goals: &goals, warnings, changes_parts, replaces_formulas: false, ..task.clone() };
+    let attempt = |warnings, changes_parts, formulas| {
+        let task = Task { goals: &goals, warnings, changes_parts, formulas, ..task.clone() };
         Formulation::new(task).map_or(Outcome::Impossible, |formulation| in_style(formulation, scale, timer))
     };
     let mut outcome = Outcome::Impossible;
-    for (warnings, changes_parts) in
-        [(Warnings::Forbidden, false), (Warnings::Forbidden, true), (Warnings::Counted, true)]
-    {
-        outcome = attempt(warnings, changes_parts);
+    for (warnings, changes_parts, formulas) in [
+        (Warnings::Forbidden, false, Formulas::Kept),
+        (Warnings::Forbidden, true, Formulas::Kept),
+        (Warnings::Counted, true, Formulas::Kept),
+        (Warnings::Forbidden, false, Formulas::OwnKept),
+        (Warnings::Counted, true, Formulas::OwnKept),
+    ] {
+        outcome = attempt(warnings, changes_parts, formulas);
         if matches!(outcome, Outcome::Found(..)) {
             break;
         }

@@ -41,10 +41,17 @@ pub enum Fix {
     Adjusted,
     Impossible(Clash),
     NotFound(Proof),
-    /// Its mend would break this heir for good, so it was not made.
-    BreaksHeir(usize),
+    /// Its mend would break an heir for good, so it was not made.
+    BreaksHeir(Victim),
     /// It cannot be read, or its game does not say what may change.
     Refused(Vec<Problem>),
+}
+
+/// A member that an edit leaves worse off, with the worst problem that it then has.
+#[derive(Clone)]
+pub struct Victim {
+    pub member: usize,
+    pub problem: Option<Problem>,
 }
 
 impl Fix {
@@ -71,7 +78,7 @@ struct Fixer<'s> {
     /// Each member's verdict at the start.
     verdicts: Vec<Verdict>,
     /// The members whose changes were taken back, each with the heir that it broke.
-    barred: BTreeMap<usize, usize>,
+    barred: BTreeMap<usize, Victim>,
 }
 
 impl<'s> Fixer<'s> {
@@ -99,15 +106,17 @@ impl<'s> Fixer<'s> {
         }
     }
 
-    /// Works in rounds, so that an heir is mended under its parent's new text. Fails with the changes that
+    /// Works in rounds, so that a creature is mended after those that it extends or names. Fails with the changes that
     /// leave a creature worse off than it was.
     fn attempt(
         &self,
         members: &[usize],
         first: Option<(usize, String)>,
-    ) -> Result<Fixes, Vec<(usize, usize)>> {
+    ) -> Result<Fixes, Vec<(usize, Victim)>> {
         let mut fixes = Fixes::default();
-        fixes.creatures.extend(self.barred.iter().map(|(&member, &heir)| (member, Fix::BreaksHeir(heir))));
+        fixes
+            .creatures
+            .extend(self.barred.iter().map(|(&member, heir)| (member, Fix::BreaksHeir(heir.clone()))));
         let mut is_asked = vec![false; self.verdicts.len()];
         members.iter().for_each(|&member| is_asked[member] = self.verdicts[member] != Verdict::Legal);
         let mut set = self.with_blocks(self.scripts.set, Vec::from_iter(first.clone()), &mut fixes);
@@ -129,9 +138,9 @@ impl<'s> Fixer<'s> {
                         *fix = Fix::Inherited;
                     }
                 }
-                return self.blame(&verdicts, &edited, &fixes).map_or(Ok(fixes), Err);
+                return self.blame(&bestiary, &verdicts, &edited, &fixes).map_or(Ok(fixes), Err);
             }
-            let ready = without_heirs(&bestiary, &due);
+            let ready = without_dependents(&bestiary, &due);
             let results = self.control.each(&ready, |&member| self.mend(&bestiary, member, due.len()));
             let mut blocks = Vec::new();
             for (&member, (block, fix)) in ready.iter().zip(results) {
@@ -172,7 +181,13 @@ impl<'s> Fixer<'s> {
     }
 
     /// The edits to take back, each with a creature that is now worse off or not mended as it should be.
-    fn blame(&self, verdicts: &[Verdict], edited: &[usize], fixes: &Fixes) -> Option<Vec<(usize, usize)>> {
+    fn blame(
+        &self,
+        after: &Bestiary,
+        verdicts: &[Verdict],
+        edited: &[usize],
+        fixes: &Fixes,
+    ) -> Option<Vec<(usize, Victim)>> {
         let is_spoiled = |&member: &usize| {
             let was_mended = matches!(fixes.creatures.get(&member), Some(Fix::Mended(_)));
             verdicts[member] > self.verdicts[member] || was_mended && verdicts[member] != Verdict::Legal
@@ -183,8 +198,9 @@ impl<'s> Fixer<'s> {
         for victim in (0..verdicts.len()).filter(is_spoiled) {
             let mut suspects = bestiary.creature(victim).map_or(Vec::new(), |it| layers_among(&it, &members));
             suspects.retain(|&suspect| suspect != victim || self.verdicts[victim] != Verdict::Legal);
-            culprits
-                .extend(if suspects.is_empty() { edited } else { &suspects }.iter().map(|&it| (it, victim)));
+            let victim = Victim { member: victim, problem: after.sheet(victim).problems.into_iter().next() };
+            let suspects = if suspects.is_empty() { edited } else { &suspects };
+            culprits.extend(suspects.iter().map(|&it| (it, victim.clone())));
         }
         (!culprits.is_empty()).then_some(culprits)
     }
@@ -215,20 +231,23 @@ fn by_block(bestiary: &Bestiary, members: &[usize]) -> Blocks {
     members.iter().map(|&member| (key(member), member)).collect()
 }
 
-/// Those of some members that a creature is, or inherits from.
+/// Those of some members that a creature is, names or inherits from, however indirectly.
 fn layers_among(creature: &Creature, members: &Blocks) -> Vec<usize> {
-    creature
-        .layers()
-        .filter_map(|layer| members.get(&(Arc::as_ptr(layer.source), layer.whole)).copied())
-        .collect()
+    let named = creature.named.iter().flat_map(|(_, other)| other.layers());
+    let layers = creature.layers().chain(named);
+    layers.filter_map(|layer| members.get(&(Arc::as_ptr(layer.source), layer.whole)).copied()).collect()
 }
 
-/// Those of some members that inherit from none of the others.
-fn without_heirs(bestiary: &Bestiary, members: &[usize]) -> Vec<usize> {
+/// Those of some members that depend on none of the others. There is always one.
+fn without_dependents(bestiary: &Bestiary, members: &[usize]) -> Vec<usize> {
     let blocks = by_block(bestiary, members);
-    let is_heir = |member| {
-        bestiary.declared(member).has_parents
-            && bestiary.creature(member).is_ok_and(|it| layers_among(&it, &blocks).len() > 1)
+    let waits = |member| {
+        (bestiary.declared(member).has_parents || bestiary.game(member).is_some_and(|game| game.has_links))
+            && bestiary
+                .creature(member)
+                .is_ok_and(|it| layers_among(&it, &blocks).iter().any(|&it| it != member))
     };
-    members.iter().copied().filter(|&member| !is_heir(member)).collect()
+    let ready: Vec<usize> = members.iter().copied().filter(|&member| !waits(member)).collect();
+    // A creature may name its own heir.
+    if ready.is_empty() { members[..1].to_vec() } else { ready }
 }

@@ -3,7 +3,7 @@
 use super::plan::{Domain, Entry, Origin, Plan, Significance};
 use super::solver::{Range, Var};
 use super::start::Start;
-use super::task::{Rule, Task};
+use super::task::{Formulas, Rule, Task};
 use crate::eval::{InstanceId, ROOT};
 use crate::rulebook::{CREATURE, DefinitionId, Expr, Game, Role, ScopeId, SlotId, Subject, Type};
 use crate::value::{Number, Value};
@@ -112,6 +112,11 @@ impl<'t, 'a> Space<'t, 'a> {
             .any(|&it| names_it(it) || it == Subject::Part(input.scope) && input.ty != Type::Number);
         let given = written.and_then(|instance| start.evaluator.given(instance, slot));
         let is_formula = given.is_some_and(|(_, given)| given.formula().is_some());
+        let keeps_formula = match task.formulas {
+            Formulas::Kept => true,
+            Formulas::OwnKept => written != Some(ROOT) || task.creature.own.has(slot),
+            Formulas::Replaced => false,
+        };
         // A part with another row for its only word is another part.
         let keeps_word = written.is_some()
             && is_word
@@ -119,7 +124,7 @@ impl<'t, 'a> Space<'t, 'a> {
             && (phrase.len() == 1 || !task.changes_parts);
         if !is_chosen
             || keeps_word
-            || is_formula && !task.replaces_formulas
+            || is_formula && keeps_formula
             || input.scope == CREATURE && task.pinned.contains(&slot)
         {
             return None;

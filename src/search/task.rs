@@ -18,7 +18,16 @@ pub struct Task<'a> {
     pub warnings: Warnings,
     /// Whether parts may come and go, and have the words of their phrases changed.
     pub changes_parts: bool,
-    pub replaces_formulas: bool,
+    pub formulas: Formulas,
+}
+
+/// What may become of an input that a script gives by a formula.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Formulas {
+    Kept,
+    /// The creature may override an ancestor's. That deletes nothing.
+    OwnKept,
+    Replaced,
 }
 
 /// Something that a build must keep to.
@@ -76,7 +85,7 @@ impl<'a> Task<'a> {
             excused: Vec::new(),
             warnings: Warnings::Ignored,
             changes_parts: true,
-            replaces_formulas: true,
+            formulas: Formulas::Replaced,
         }
     }
 

@@ -92,3 +92,31 @@ fn names_stay_text_in_the_page() {
         sandbox.run(&["audit", "school", "--format", "html"]).ends_with(0).says("&lt;script&gt;x").stdout;
     assert!(!page.contains("<script"));
 }
+
+#[test]
+fn rows_that_grant_the_same_parts_are_compared() {
+    let rules = "table items { price: integer, edge: integer, brings: list of perk }
+part perk in gear { input size: integer = 1 }
+part gear(item: items) {
+  grant item.brings
+}
+stat spent = sum(g.item.price for each g in gear)
+stat edge = sum(g.item.edge for each g in gear)
+error overspent when spent > 6 \"\"
+builder chooses gear up to 2
+builder pays spent";
+    let items = "Spear: { price: 2, edge: 1 }\nGold Spear: { price: 4, edge: 1 }\n";
+    let sandbox = Sandbox::with(&[
+        ("rules/g/game.yaml", ""),
+        ("rules/g/g.rules", rules),
+        ("rules/g/items.yaml", items),
+    ]);
+    let audit = audit(&sandbox, &["g"]);
+    assert_eq!(Vec::from_iter(findings(&audit, "never-better").iter().map(|it| &it["row"])), ["Gold Spear"]);
+}
+
+#[test]
+fn a_row_is_not_called_unusable_for_an_input_that_is_held_fixed() {
+    let audit = audit(&Sandbox::new(), &["monster-guide", "--with", "template=Spirit", "--with", "rank=1"]);
+    assert_eq!(findings(&audit, "unusable-row").len(), 0);
+}

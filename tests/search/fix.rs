@@ -112,3 +112,54 @@ fn errata_are_mended_alike_on_any_number_of_threads() {
     sandbox.run(&["fix", "--write", "--time-limit", "600"]);
     assert!(!sandbox.run(&["check"]).stdout.contains("over-limit]"));
 }
+
+#[test]
+fn a_creature_is_judged_again_once_those_that_it_names_are_mended() {
+    let rules = "input might: integer = 0
+part unit(of: creature) { input models: integer = 1 }
+error too-strong when might > 5 \"\"
+error big-army when sum(u.models * u.of.might for each u in unit) > 20 \"\"
+builder chooses might from 0
+builder chooses unit.models from 1";
+    let script = "use g\ncreature \"Band\" { unit: Osk { models: 4 } }\ncreature \"Osk\" { might: 7 }\n";
+    let sandbox =
+        Sandbox::with(&[("rules/g/game.yaml", ""), ("rules/g/g.rules", rules), ("a.creature", script)]);
+    sandbox.run(&["fix", "--write"]).ends_with(0).says("2 creatures mended");
+    assert_eq!(sandbox.read("a.creature"), script.replace("might: 7", "might: 5"));
+}
+
+/// A rank 2 Revenant may put 6 points in Health.
+const MAN: &str = "use monster-guide
+archetype \"Elite\" { spend { health: += 2 } }
+creature \"Man\" { template: Revenant, rank: 2, spend { health: 5, attack: 5 } }
+";
+
+#[test]
+fn an_inherited_formula_is_overridden_where_nothing_else_will_do() {
+    let script = format!("{MAN}creature \"Captain\" extends \"Man\", \"Elite\" {{ size: Large }}\n");
+    assert_eq!(mended(&script), script.replace("Large }", "Large, spend { health: 6 } }"));
+}
+
+#[test]
+fn a_formula_of_its_own_is_named_where_it_leaves_no_mend() {
+    let script = format!("{MAN}creature \"Captain\" extends \"Man\" {{ spend {{ health: += 2 }} }}\n");
+    let sandbox = Sandbox::with(&[("a.creature", &script)]);
+    sandbox.run(&["fix"]).ends_with(1).says("the formula `health: += 2`, which is kept (a.creature:4)");
+}
+
+#[test]
+fn an_heir_that_would_break_is_shown_with_its_problem() {
+    let script = format!("{MAN}creature \"Captain\" extends \"Man\" {{ rank: += 1 }}\n");
+    let sandbox = Sandbox::with(&[("a.creature", &script)]);
+    let run = sandbox.run(&["build", "--creature", "Man", "--with", "rank=5", "--write"]).ends_with(1);
+    run.says("would break Captain").says("Revenant has no rank 6");
+    assert_eq!(sandbox.read("a.creature"), script);
+}
+
+#[test]
+fn no_script_is_changed_to_suit_a_what_if() {
+    let sandbox = Sandbox::with(&[("a.creature", MAN)]);
+    let what_if = ["fix", "--write", "--set", "templates.Revenant.ranks.2.trait points=8"];
+    sandbox.run(&what_if).ends_with(2).says("scripts are not changed to suit a what-if");
+    assert_eq!(sandbox.read("a.creature"), MAN);
+}

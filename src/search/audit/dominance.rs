@@ -175,7 +175,7 @@ impl Auditor<'_> {
             .all(|it| it.scope != scope || it.written().is_some() || it.naming_row(game).is_some());
         let is_whole = is_split && whole.parts.iter().all(|it| !it.is_last_tried);
         is_whole
-            && game.scopes[scope].grants.is_empty()
+            && grant_alike(game, scope, slot, [dearer, cheaper])
             && holders.into_iter().all(|holder| {
                 let mut plan = whole.clone();
                 if let Some(holder) = holder {
@@ -208,6 +208,17 @@ impl Auditor<'_> {
                 })
             })
     }
+}
+
+/// A swap keeps the parts that the row has brought, so it stands for a real one only if both bring the same.
+fn grant_alike(game: &Game, scope: ScopeId, slot: SlotId, rows: [RowId; 2]) -> bool {
+    let tables = &game.tables;
+    let mut grants = game.scopes[scope].grants.iter().filter(|it| game.definitions[it.input].slot == slot);
+    grants.all(|grant| {
+        let offset = tables.tables[grant.table].columns[grant.column].offset;
+        let [a, b] = rows.map(|row| tables.figure(tables.cells[tables.rows[row].first_cell + offset]));
+        a == b
+    })
 }
 
 /// The stats that are better one way. A part's stat that the cost reads is its price, and is counted there.

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 const BRANCHES: u32 = 2_000;
 
 impl Auditor<'_> {
-    /// Everything may change here, and not only what the builder chooses.
+    /// Everything may change here, even what is held fixed, and not only what the builder chooses.
     pub(super) fn unusable_rows(&mut self) {
         let game = self.game();
         let scopes: Vec<ScopeId> =
@@ -48,7 +48,7 @@ impl Auditor<'_> {
                 wanted.retain(|_| is_used.next() != Some(true));
             }
         }
-        let task = Task { subjects: &subjects, ..self.unranged() };
+        let task = Task { subjects: &subjects, pinned: Vec::new(), ..self.unranged() };
         let Some(formulation) = (!wanted.is_empty()).then(|| Formulation::new(task.clone())).flatten() else {
             return;
         };
