@@ -5,7 +5,7 @@ use super::evaluator::Frame;
 use super::{Evaluator, Event, InstanceId, Tracer};
 use crate::creature::{Block, Creature, EXPECT_FAILED, Expectation, Given, Waiver};
 use crate::diagnostic::{Problem, Severity};
-use crate::rulebook::{CREATURE, Check, CheckId, Expr};
+use crate::rulebook::{CREATURE, Check, CheckId, Expr, SlotId};
 use crate::source::same_name;
 use crate::value::{Figure, Real, Value};
 use rustc_hash::FxHashSet;
@@ -24,6 +24,8 @@ pub(super) enum Finding<'a> {
     UnusedWaiver(InstanceId, &'a Waiver),
     /// A number with a plus sign, over an inherited one.
     PlusSign(InstanceId, &'a Block<'a>, &'a Given<'a>),
+    /// A part that builds on the one that it replaces, in this slot, and leaves out other entries of that one.
+    DroppedEntries(InstanceId, &'a Block<'a>, SlotId),
     Fault(InstanceId, Box<Problem>),
 }
 
@@ -153,6 +155,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         }
         if !self.script_formulas.is_empty() {
             self.report_script_formulas(instance);
+            self.find_dropped_entries(instance);
         }
         if self.has_plus {
             self.find_plus_signs(instance);
@@ -263,7 +266,9 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
             _ if self.waiver(finding).is_some() => Severity::Waived,
             Finding::Raised { check, .. } => self.game.checks[*check].severity,
             Finding::Unexpected(..) => Severity::Error,
-            Finding::UnusedWaiver(..) | Finding::PlusSign(..) => Severity::Warning,
+            Finding::UnusedWaiver(..) | Finding::PlusSign(..) | Finding::DroppedEntries(..) => {
+                Severity::Warning
+            }
             Finding::Fault(..) => Severity::Fatal,
         }
     }
@@ -279,6 +284,7 @@ impl Finding<'_> {
         | Self::Unexpected(instance, ..)
         | Self::UnusedWaiver(instance, _)
         | Self::PlusSign(instance, ..)
+        | Self::DroppedEntries(instance, ..)
         | Self::Fault(instance, _)) = self;
         *instance
     }

@@ -94,6 +94,30 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
         value
     }
 
+    /// `+=` in a part reads as if it adjusted the inherited part, though that is replaced whole.
+    pub(super) fn find_dropped_entries(&mut self, instance: InstanceId) {
+        let own = self.instances[instance].block;
+        if own.scope != CREATURE
+            && let Some(relative) =
+                own.given.iter().find(|given| given.formula().is_some_and(Expr::reads_inherited))
+            && let [.., replaced, _] = self.ancestry(instance)[..]
+            && !self.dropped(own, replaced).is_empty()
+        {
+            self.findings.push(Finding::DroppedEntries(instance, replaced, relative.slot));
+        }
+    }
+
+    /// The names of the inputs and inner parts that only the replaced part has.
+    pub(super) fn dropped(&self, own: &Block, replaced: &Block) -> Vec<String> {
+        let inputs = replaced.given.iter().filter(|given| !own.has(given.slot));
+        let inputs = inputs.map(|given| self.game.slot_name(own.scope, given.slot).replace('_', " "));
+        let is_kept = |part: &Block| {
+            own.parts.iter().any(|it| it.scope == part.scope && same_name(&it.name, &part.name))
+        };
+        let parts = replaced.parts.iter().filter(|part| part.granted_by.is_none() && !is_kept(part));
+        inputs.chain(parts.map(|part| part.name.to_string())).collect()
+    }
+
     /// `+2` over an inherited value sets it to 2, which may well have been meant to add.
     pub(super) fn find_plus_signs(&mut self, instance: InstanceId) {
         for (block, given) in self.entries_in_force(

@@ -68,11 +68,10 @@ impl<'g, 's> BoundMatchup<'g, 's> {
         inputs: &'s [(Key, Key)],
     ) -> Result<Self, Problems> {
         if !std::ptr::eq(attacker.game, target.game) {
-            let message = format!(
-                "a matchup needs two creatures of one game, and these are of {} and {}",
-                attacker.game.origin(),
-                target.game.origin()
-            );
+            let [one, other] =
+                [attacker.game, target.game].map(|it| format!("{} ({})", it.name(), it.origin()));
+            let message =
+                format!("a matchup needs two creatures of one game, and these are of {one} and {other}");
             return Err(Code::WrongType.says(message).at(attacker.place()).at(target.place()).into());
         }
         Self::new(attacker.game, inputs)

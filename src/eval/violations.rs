@@ -1,7 +1,7 @@
 //! What the checks found, one by one and not yet in words, and the steps of a trace behind each.
 
 use super::findings::Finding;
-use super::wording::PLUS_SIGN;
+use super::wording::{DROPPED_ENTRIES, PLUS_SIGN};
 use super::{Evaluator, Event, InstanceId, StepId, Trace, Tracer};
 use crate::creature::EXPECT_FAILED;
 use crate::diagnostic::{Problem, Severity};
@@ -50,6 +50,7 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                 }
                 Finding::UnusedWaiver(_, waiver) => ("unused-waiver".into(), Trigger::Waiver(&waiver.code)),
                 Finding::PlusSign(_, _, given) => (PLUS_SIGN.into(), Trigger::Stat(given.slot)),
+                Finding::DroppedEntries(_, _, slot) => (DROPPED_ENTRIES.into(), Trigger::Stat(*slot)),
                 Finding::Fault(_, problem) => (problem.code.clone(), Trigger::Stop(problem.place().cloned())),
             };
             Violation { code, severity: self.severity(finding), instance, trigger, finding: index }

@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 pub(super) const PLUS_SIGN: &str = "plus-sign";
+pub(super) const DROPPED_ENTRIES: &str = "dropped-entries";
 
 /// No more entries than this are underlined for one problem.
 const LABELS_KEPT: usize = 12;
@@ -81,6 +82,15 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                 )
                 .at(written.place(given.span))
                 .help(format!("write `+= {number}` to add to it, or `{number}` to set it"))
+            }
+            Finding::DroppedEntries(_, replaced, _) => {
+                let lost = self.dropped(block, replaced).join(", ");
+                let message =
+                    format!("{} replaces the inherited one whole, and so loses: {lost}", block.name);
+                Problem::new(severity, DROPPED_ENTRIES, message)
+                    .at(block.place(block.head))
+                    .label(replaced.place(replaced.head), "the inherited one")
+                    .help("write those here too; `= inherited` keeps a value as it was")
             }
             Finding::Fault(_, problem) => (**problem).clone(),
         };

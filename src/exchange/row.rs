@@ -5,7 +5,7 @@ use crate::creature::import::{self, Holds, Targets};
 use crate::creature::{Block, Creature, Given, Written};
 use crate::diagnostic::{Code, Problem};
 use crate::eval::{Evaluator, InstanceId, NoTrace, ROOT};
-use crate::rulebook::{CREATURE, Game, Op, RowId, ScopeId, Type};
+use crate::rulebook::{CREATURE, Expr, Game, RowId, ScopeId, Type};
 use crate::source::same_name;
 use crate::syntax::quoted;
 use crate::syntax::script::Piece;
@@ -134,11 +134,7 @@ impl<'c> Writer<'c> {
 }
 
 fn is_relative(given: &Given) -> bool {
-    let mut reads_inherited = false;
-    if let Some(formula) = given.formula() {
-        formula.walk(&mut |expr| reads_inherited |= matches!(expr.op, Op::Inherited(_)));
-    }
-    reads_inherited
+    given.formula().is_some_and(Expr::reads_inherited)
 }
 
 fn list(game: &Game, rows: &[RowId]) -> String {

@@ -6,8 +6,11 @@ use std::sync::Arc;
 
 static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
+/// Holds the games as the first release had them, for the house rules that were written over those.
+pub const FIRST_RELEASE: &str = ".format-1";
+
 pub fn names() -> impl Iterator<Item = &'static str> {
-    FOLDERS.dirs().filter_map(|folder| folder.path().to_str())
+    FOLDERS.dirs().filter_map(|folder| folder.path().to_str()).filter(|&name| name != FIRST_RELEASE)
 }
 
 pub fn find(name: &str) -> Option<&'static str> {

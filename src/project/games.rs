@@ -1,8 +1,8 @@
 //! Loads the game that each script uses, with all that it extends, and each game only once.
 
 use super::Scripts;
-use super::locate::{Location, Locator, is_game};
-use crate::diagnostic::{Code, Problem, Problems, quote};
+use super::locate::{Location, Locator, first_release_of, is_game};
+use crate::diagnostic::{Code, Problem, Problems, Severity, quote};
 use crate::files::{Files, absolute, file_name, folder_of, is_same_text, relative, shown};
 use crate::limits;
 use crate::rulebook::{Folder, Game, Tweak, define_ids};
@@ -234,7 +234,7 @@ impl<'a> Loader<'a> {
         let mut loaded = LoadedGame { locations: vec![location], game: None, compiled: None };
         match self.read_lineage(&mut loaded.locations) {
             Ok(folders) => {
-                let compiled = self.compile(folders);
+                let compiled = self.compile_stored(folders, &loaded.locations);
                 self.games.problems.extend(compiled.problems.iter().cloned());
                 (loaded.game, loaded.compiled) = (compiled.game.clone(), Some(compiled));
             }
@@ -249,6 +249,28 @@ impl<'a> Loader<'a> {
             a.as_os_str().eq_ignore_ascii_case(b) && self.files.id(a) == self.files.id(b)
         };
         a == b || a.folder().zip(b.folder()).is_some_and(is_respelt)
+    }
+
+    /// A built-in game grows from release to release, and may come to clash with house rules that were stored
+    /// before. Those go on extending the game that they were written for.
+    fn compile_stored(&self, folders: Vec<Folder>, locations: &[Location]) -> Compiled {
+        let today = self.compile(folders);
+        let clash = today.problems.iter().find(|problem| problem.is_fatal());
+        let (Some(clash), [_, .., Location::BuiltIn(name)]) = (clash, locations) else { return today };
+        let house_rules = today.folders[1..].iter().cloned();
+        let mut first = self.compile([first_release_of(name)].into_iter().chain(house_rules).collect());
+        if first.game.is_none() {
+            return today;
+        }
+        let message = format!(
+            "these house rules extend {} as it was first released, as they clash with today's",
+            quote(name)
+        );
+        let help = format!("to gain what is new in the game, mend this: {}", clash.message);
+        let warning = Problem::new(Severity::Warning, "earlier-edition", message).help(help);
+        first.problems.retain(|problem| problem.code != warning.code);
+        first.problems.insert(0, Problem { labels: clash.labels.clone(), ..warning });
+        first
     }
 
     fn compile(&self, folders: Vec<Folder>) -> Compiled {

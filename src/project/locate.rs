@@ -154,10 +154,7 @@ impl Location {
     pub(super) fn read(&self, files: &dyn Files) -> Result<Folder, Vec<Problem>> {
         let path = match self {
             Self::Folder(path) => path,
-            Self::BuiltIn(name) => {
-                let files = built_in::files(name).filter(|(file, _)| Folder::holds(file)).collect();
-                return Ok(Folder { name: (*name).to_owned(), origin: "built in".to_owned(), files });
-            }
+            Self::BuiltIn(name) => return Ok(built_in_folder(name, name, "built in")),
         };
         let (mut texts, mut problems) = (Vec::new(), Vec::new());
         for entry in files.list(path).map_err(|problem| vec![problem])?.iter() {
@@ -199,4 +196,14 @@ fn overlooked(files: &dyn Files, path: &Path, kind: EntryKind) -> Option<Problem
         return None;
     };
     Some(Code::File.says(format!("{} looks like rules, but would not be read", shown(&unread))).help(help))
+}
+
+/// A built-in game as the first release had it.
+pub(super) fn first_release_of(name: &str) -> Folder {
+    built_in_folder(&format!("{}/{name}", built_in::FIRST_RELEASE), name, "built in, as first released")
+}
+
+fn built_in_folder(path: &str, name: &str, origin: &str) -> Folder {
+    let files = built_in::files(path).filter(|(file, _)| Folder::holds(file)).collect();
+    Folder { name: name.to_owned(), origin: origin.to_owned(), files }
 }

@@ -259,6 +259,12 @@ impl Expr {
         Self { op, ty: self.ty, place: self.place.clone() }
     }
 
+    pub fn reads_inherited(&self) -> bool {
+        let mut found = false;
+        self.walk(&mut |it| found |= matches!(it.op, Op::Inherited(_)));
+        found
+    }
+
     /// Calls `visit` on this formula, and then on all that is inside it.
     pub fn walk<'e>(&'e self, visit: &mut dyn FnMut(&'e Self)) {
         visit(self);

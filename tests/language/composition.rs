@@ -231,3 +231,20 @@ creature \"B\" extends \"A\" { tags: -= Sharp }\ncreature \"C\" {}";
     sandbox.edit("test.creature", "sharp]", "Shrap]");
     sandbox.run(&["check"]).ends_with(2).says("did you mean `Sharp`?");
 }
+
+#[test]
+fn a_part_that_adds_to_the_one_it_replaces_is_told_what_it_loses() {
+    let rules =
+        "part blow { input power: integer = 0\n input reach: integer = 1\n stat sum = power + reach }";
+    let script = "archetype \"P\" { blow \"Jab\" { power: 2, reach: 5 } }
+creature \"Loses\" extends \"P\" { blow \"Jab\" { power: += 1 } }
+creature \"Keeps\" extends \"P\" { blow \"Jab\" { power: += 1, reach: = inherited } }
+creature \"Plain\" extends \"P\" { blow \"Jab\" { power: 3 } }";
+    let sandbox = game(rules, &[], script);
+    let run = sandbox
+        .run(&["check"])
+        .ends_with(0)
+        .says("Loses: Jab replaces the inherited one whole, and so loses: reach");
+    run.says("3 legal; 1 warning");
+    assert_eq!(shown(&sandbox, "Keeps")["parts"]["blow"][0]["sum"], 8);
+}

@@ -26,6 +26,12 @@ fn hit_points_are_the_mean_of_the_roll_rounded_down_once() {
 }
 
 #[test]
+fn a_frail_monster_still_has_a_hit_point() {
+    check("size: Tiny, challenge: 0, hit dice: 1, abilities { constitution: 3 }, expect { hit points: 1 }")
+        .ends_with(0);
+}
+
+#[test]
 fn challenge_sets_experience_and_proficiency() {
     let steps =
         [("0", 10, 2), ("1/8", 25, 2), ("4", 1100, 2), ("5", 1800, 3), ("9", 5000, 4), ("30", 155_000, 9)];

@@ -82,7 +82,9 @@ fn sheets(sandbox: &Sandbox, path: &str) -> Vec<Value> {
     for creature in &mut creatures {
         assert!(creature.get("unreadable").is_none(), "{creature}");
         creature["file"].take();
-        let problems = creature["problems"].as_array().unwrap().iter();
+        // What is exported inherits nothing, so a warning about inheritance stays behind.
+        let problems =
+            creature["problems"].as_array().unwrap().iter().filter(|it| it["code"] != "dropped-entries");
         let mut said: Vec<String> =
             problems.map(|it| format!("{} {} {}", it["code"], it["message"], it["reason"])).collect();
         said.sort();

@@ -189,3 +189,13 @@ fn a_workbook_with_mistakes_changes_no_file() {
         .ends_with(2);
     assert_eq!(sandbox.read("rules/g/kinds.yaml"), KINDS);
 }
+
+#[test]
+fn a_retyped_name_that_breaks_a_creature_fails_and_points_to_rename() {
+    let sandbox = exported();
+    let run = bring_back(&sandbox, &["g", "--write"], |sheets| rows(sheets, "kinds")[1][0] = text("Hatchet"));
+    run.ends_with(2).says("1 now unreadable").says("use `statwright rename`");
+    assert!(
+        sandbox.read("rules/g/kinds.yaml").contains("Hatchet: { cost: 1/8, odds: 25%, label: \"=sharp\"")
+    );
+}

@@ -10,7 +10,8 @@ fn insta_asserts_the_files_that_the_binary_keeps() {
     let sandbox = Sandbox::new();
     sandbox.copy_in("rules");
     sandbox.run(&["test", "rules", "--accept"]).ends_with(0);
-    assert_eq!(files_in(sandbox.path("snapshots")), files_in(checkout().join("rules")));
+    let games = files_in(checkout().join("rules")).into_iter().filter(|name| !name.starts_with('.'));
+    assert_eq!(files_in(sandbox.path("snapshots")), Vec::from_iter(games));
     for game in files_in(sandbox.path("snapshots")) {
         let (kept, fresh) =
             (checkout().join("snapshots").join(&game), files_in(sandbox.path("snapshots").join(&game)));

@@ -3,7 +3,7 @@
 use crate::creature::grants::granting_cells;
 use crate::creature::inherit::merge_parts;
 use crate::creature::{Block, Creature, Given, Written};
-use crate::rulebook::{CREATURE, DefinitionId, Game, Op, ScopeId, SlotId};
+use crate::rulebook::{CREATURE, DefinitionId, Game, ScopeId, SlotId};
 use crate::source::{same_name, title_case};
 use crate::syntax::edit::script::spelt;
 use crate::syntax::quoted;
@@ -97,9 +97,7 @@ impl Printer<'_> {
                 quoted(named.map_or("", |named| &named.1.own.name))
             }
             Written::Formula(formula) => {
-                let mut inherits = false;
-                formula.walk(&mut |it| inherits |= matches!(it.op, Op::Inherited(_)));
-                let value = if inherits { (self.worked_out)(given) } else { None };
+                let value = if formula.reads_inherited() { (self.worked_out)(given) } else { None };
                 value.unwrap_or_else(|| format!("= {}", formula.place.text().trim_start_matches(['=', ' '])))
             }
         }

@@ -203,7 +203,8 @@ impl<'a> Comparer<'a> {
                     ));
                     let problem = problem.suggest(&cell.text, plan.fields.iter().map(|field| &field.heading));
                     let advice = format!(
-                        "{} To keep a column of your own, start its heading with `#`.",
+                        "{} If the game has changed since the export, export it again. \
+                        To keep a column of your own, start its heading with `#`.",
                         problem.help.as_deref().unwrap_or_default()
                     );
                     problem.help(advice.trim_start())
@@ -330,9 +331,16 @@ impl<'a> Comparer<'a> {
                 quote(&present)
             ));
         }
-        let was_text =
-            id.is_some_and(|id| tables.cells[id].as_formula().is_none()) && present.starts_with('=');
-        Ok(Some(Action::Set { ty, is_quoted: was_text && text.starts_with('='), text }))
+        // In a column of text, only a formula that is edited or copied is still one.
+        let is_formula = || {
+            id.is_some_and(|id| tables.cells[id].as_formula().is_some())
+                || field.column.formulas.iter().any(|&it| tables.formulas[it].written() == text)
+        };
+        Ok(Some(Action::Set {
+            ty,
+            is_quoted: ty == Type::Text && text.starts_with('=') && !is_formula(),
+            text,
+        }))
     }
 
     /// A cell as its file should have it, with numbers in the style of their column.

@@ -83,9 +83,13 @@ impl Project {
             }
             [first, second, ..] => {
                 let (kinds, path) = ([first, second].map(|it| it.thing.name.kind.word()), &first.thing.path);
+                let name_of = |it: &Target| self.games.loaded[it.game].game.as_ref().map(|game| game.name());
                 let help = match kinds {
                     [a, b] if a != b => format!("write `{a}.{path}` or `{b}.{path}`"),
                     ["creature", _] => "change the name in its script, or with an editor's rename".to_owned(),
+                    _ if name_of(first) == name_of(second) => {
+                        "the project holds two copies of this game; move one out of it".to_owned()
+                    }
                     _ => "name the game with `--game`".to_owned(),
                 };
                 let problem =
