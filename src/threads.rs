@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub const BATCH: usize = 128;
-/// Results are handed on in waves of this many batches, so that they are never all in memory.
-const WAVE: usize = 64;
+/// Results are handed on in waves of this many batches for each thread, so that they are never all in memory.
+const WAVE: usize = 16;
 /// Room for the parser, so that a formula in a script needs no stack of its own.
 pub const THREAD_STACK: usize = 8 << 20;
 
@@ -30,7 +30,7 @@ pub fn in_order<T: Send, E>(
     }
     let batches: Vec<Range<usize>> =
         (0..count).step_by(BATCH).map(|start| start..count.min(start + BATCH)).collect();
-    for wave in batches.chunks(WAVE) {
+    for wave in batches.chunks(WAVE * rayon::current_num_threads()) {
         let results: Vec<T> = wave.par_iter().map(|batch| work(batch.clone())).collect();
         results.into_iter().try_for_each(&mut take)?;
     }

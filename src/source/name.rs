@@ -27,7 +27,10 @@ pub fn name_hash(name: &str) -> u64 {
 }
 
 pub fn same_name(a: &str, b: &str) -> bool {
-    a == b || normal_name(a) == normal_name(b)
+    // Most names that differ do so at their first letter, which no spelling changes.
+    let initial = |name: &str| name.bytes().next().filter(u8::is_ascii_alphanumeric);
+    let has_other_initial = initial(a).zip(initial(b)).is_some_and(|(a, b)| !a.eq_ignore_ascii_case(&b));
+    !has_other_initial && (a == b || normal_name(a) == normal_name(b))
 }
 
 /// The name with a space for each dash, whether or not that is a sign.

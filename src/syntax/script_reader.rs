@@ -53,11 +53,27 @@ pub fn too_many_entries(source: &Arc<Source>) -> Problem {
 /// The tokens of one line, without the blanks, commas and colons between them.
 pub fn line_tokens(line: &str) -> impl Iterator<Item = (Rule, &str)> {
     let lines = ScriptParser::parse(Rule::lines, line).into_iter().flatten();
-    lines.flat_map(|lines| lines.into_inner()).flat_map(|token| match token.as_str().split_once(':') {
-        Some((key, value)) if token.as_rule() == Rule::pair => {
-            vec![(Rule::key, key), (Rule::bare, value.trim_start())]
-        }
-        _ => vec![(token.as_rule(), token.as_str())],
+    lines.flat_map(|lines| lines.into_inner()).flat_map(move |token| match token.as_rule() {
+        Rule::pairs => split_pairs(line, Span::of(token.as_str(), line))
+            .flat_map(|[key, value]| {
+                [(Rule::key, &line[key.range()]), (Rule::bare, line[value.range()].trim_start())]
+            })
+            .collect(),
+        rule => vec![(rule, token.as_str())],
+    })
+}
+
+/// The key and the value of each entry in a token of the rule `pairs`.
+#[inline(always)]
+fn split_pairs(text: &str, token: Span) -> impl Iterator<Item = [Span; 2]> {
+    let (bytes, mut start) = (&text.as_bytes()[..token.end as usize], token.start as usize);
+    std::iter::from_fn(move || {
+        let colon = start + bytes.get(start..)?.iter().position(|&byte| byte == b':')?;
+        let length = bytes[colon..].iter().position(|byte| matches!(byte, b',' | b'\n'));
+        let end = length.map_or(bytes.len(), |length| colon + length);
+        let entry = [Span::new(start, colon), Span::new(colon + 1, end)];
+        start = end + if bytes.get(end) == Some(&b',') { ", ".len() } else { "\n  ".len() };
+        Some(entry)
     })
 }
 
@@ -115,15 +131,11 @@ impl Reader<'_> {
 
     fn read_token(&mut self, rule: Rule, span: Span) -> Result<(), Problem> {
         match rule {
-            Rule::pair => {
-                let colon =
-                    self.text.as_bytes()[span.range()].iter().position(|&byte| byte == b':').unwrap_or(0)
-                        as u32;
-                self.start_entry(Span { start: span.start, end: span.start + colon })?;
-                self.set_value(
-                    Form::Bare,
-                    self.trimmed(Span { start: span.start + colon + 1, end: span.end }),
-                );
+            Rule::pairs => {
+                for [key, value] in split_pairs(self.text, span) {
+                    self.start_entry(key)?;
+                    self.set_value(Form::Bare, self.trimmed(value));
+                }
             }
             Rule::key => return self.start_entry(span),
             Rule::open => return self.open_block(span),

@@ -199,3 +199,40 @@ fn house_rules_remove_rows_and_replace_formulas_in_their_own_files() {
         "extend part gun {\n  replace stat load = count\n}\n\nreplace stat spare = 8\n"
     );
 }
+
+#[test]
+fn a_renamed_creature_is_still_harmed_by_a_later_edit() {
+    let sandbox = shipyard();
+    let bench = Workbench::on(&sandbox);
+    let wren = json!({"file": SCRIPT, "name": "Wren"});
+    bench.post("edit", json!({"edit": "rename", "creature": wren, "name": "Robin"})).unwrap();
+    bench.post("edit", json!({"edit": "remove_row", "game": GAME, "path": "hulls.Sloop"})).unwrap();
+    let draft = &bench.get("project")["draft"];
+    assert_eq!((&draft["unreadable"], &draft["harmed"][0]["creature"]["name"]), (&json!(1), &json!("Robin")));
+}
+
+#[test]
+fn a_creature_that_is_edited_to_fit_new_rules_has_not_become_legal() {
+    let sandbox = shipyard();
+    let bench = Workbench::on(&sandbox);
+    bench.set_cell("hulls.Sloop.room", "6").unwrap();
+    let wren = json!({"creature": {"file": SCRIPT, "name": "Wren"}, "text": "creature \"Wren\" { hull: Sloop, cargo: 6 }"});
+    bench.post("edit", json!({"edit": "rewrite", "creatures": [wren]})).unwrap();
+    let effect = bench.get(&format!("effect?game={GAME}"));
+    assert_eq!((&effect["mended"], &effect["broken"]), (&json!(0), &json!(0)));
+}
+
+#[test]
+fn the_cells_of_a_renamed_row_are_not_edited() {
+    let sandbox = shipyard();
+    let bench = Workbench::on(&sandbox);
+    bench
+        .post("edit", json!({"edit": "rename_row", "game": GAME, "path": "hulls.Sloop", "name": "Ketch"}))
+        .unwrap();
+    let room = || {
+        bench.get(&format!("table?game={GAME}&table=hulls"))["rows"]["items"][0]["cells"][0][0]["was"].clone()
+    };
+    assert_eq!(room(), json!(null));
+    bench.set_cell("hulls.Ketch.room", "5").unwrap();
+    assert_eq!(room(), "4");
+}

@@ -269,7 +269,7 @@ impl RuleChange {
 }
 
 impl PartChange<'_> {
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.only.is_none() && self.stats.is_empty() && self.parts.is_empty()
     }
 

@@ -6,8 +6,7 @@
 use super::Optimised;
 use crate::rulebook::{Collection, Expr, Fold, Game, Items, Op, ScopeId, SlotId};
 use crate::value::{Arithmetic, Comparison, Value};
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 index_vec::define_index_type! {
     /// The first registers are the scope's slots, in their order.
@@ -57,13 +56,15 @@ pub struct Assembler<'g> {
     scope: ScopeId,
     start: Vec<Value>,
     constants: FxHashMap<Value, Register>,
-    instructions: IndexMap<Instruction, Register, FxBuildHasher>,
+    instructions: Vec<(Instruction, Register)>,
+    /// The instructions whose results may be used again.
+    shared: FxHashMap<Instruction, Register>,
 }
 
 impl<'g> Assembler<'g> {
     pub fn new(game: &'g Game, forms: &'g Optimised, scope: ScopeId) -> Self {
-        let (start, constants, instructions) = Default::default();
-        Self { game, forms, scope, start, constants, instructions }
+        let (start, constants, instructions, shared) = Default::default();
+        Self { game, forms, scope, start, constants, instructions, shared }
     }
 
     /// The register that will hold a formula's value. There is none if it could only give up.
@@ -72,13 +73,34 @@ impl<'g> Assembler<'g> {
     }
 
     pub fn fill(&mut self, slot: SlotId, formula: &Expr) {
-        if let Some(value) = self.formula(formula) {
-            self.instructions.insert(Instruction::Fill(slot, value), Register::new(slot.index()));
+        let (known, own) = (self.instructions.len(), Register::new(slot.index()));
+        let Some(value) = self.formula(formula) else { return };
+        // No script gives a let or a stat, so a whole number can go straight into its slot.
+        let is_direct = self.instructions.len() > known
+            && self.is_latest_whole(value)
+            && !self.game.definition_at(self.scope, slot).is_input();
+        match self.instructions.last_mut() {
+            Some((instruction, result)) if is_direct => {
+                self.shared.remove(instruction);
+                *result = own;
+            }
+            _ => self.instructions.push((Instruction::Fill(slot, value), own)),
         }
     }
 
     pub fn finish(self) -> Program {
-        Program { start: self.start, instructions: self.instructions.into_iter().collect() }
+        Program { start: self.start, instructions: self.instructions }
+    }
+
+    /// Whether the latest instruction sets this register, and to nothing but a whole number.
+    fn is_latest_whole(&self, register: Register) -> bool {
+        use Instruction::{Add, Max, Min, Multiply, Subtract};
+        self.instructions.last().is_some_and(|&(instruction, result)| {
+            let is_temporary = result.index() >= self.game.scopes[self.scope].slots.len();
+            result == register
+                && is_temporary
+                && matches!(instruction, Add(..) | Subtract(..) | Multiply(..) | Min(..) | Max(..))
+        })
     }
 
     /// Takes back the instructions of a formula that turns out not to fit.
@@ -86,7 +108,9 @@ impl<'g> Assembler<'g> {
         let length = self.instructions.len();
         let register = self.assemble(expr, locals);
         if register.is_none() {
-            self.instructions.truncate(length);
+            self.instructions
+                .drain(length..)
+                .for_each(|(instruction, _)| _ = self.shared.remove(&instruction));
         }
         register
     }
@@ -110,7 +134,11 @@ impl<'g> Assembler<'g> {
                 return self.call(body, arguments, locals);
             }
             Op::Arithmetic(Arithmetic::Multiply, both) => {
-                Instruction::Multiply(self.assemble(&both[0], locals)?, self.assemble(&both[1], locals)?)
+                let (a, b) = (self.assemble(&both[0], locals)?, self.assemble(&both[1], locals)?);
+                if both[0].constant() == Some(Value::ONE) && self.is_latest_whole(b) {
+                    return Some(b);
+                }
+                Instruction::Multiply(a, b)
             }
             Op::Compare(comparison, both) => {
                 let (a, b) = (self.assemble(&both[0], locals)?, self.assemble(&both[1], locals)?);
@@ -207,11 +235,12 @@ impl<'g> Assembler<'g> {
     }
 
     fn emit(&mut self, instruction: Instruction) -> Register {
-        if let Some(&register) = self.instructions.get(&instruction) {
+        if let Some(&register) = self.shared.get(&instruction) {
             return register;
         }
         let register = self.allocate(Program::GIVE_UP);
-        self.instructions.insert(instruction, register);
+        self.instructions.push((instruction, register));
+        self.shared.insert(instruction, register);
         register
     }
 

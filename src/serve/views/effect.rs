@@ -9,6 +9,7 @@ use crate::project::Address;
 use crate::rulebook::{CREATURE, Game};
 use crate::source::title_case;
 use crate::value::{Figure, Real};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use ts_rs::TS;
@@ -90,8 +91,9 @@ struct Move {
 pub fn effect(workbench: &Workbench, query: EffectQuery) -> Answer<Effect> {
     let session = workbench.session();
     let (saved, untuned) = (Arc::clone(&session.saved.project), session.before_tuning());
-    let shown = Arc::clone(&session.what_if.project);
+    let what_if = session.what_if.clone();
     drop(session);
+    let shown = &what_if.project;
     let game = shown.game(&query.game)?.1;
     let (own, old, new) = (saved.whole_bestiary(), untuned.whole_bestiary(), shown.whole_bestiary());
     let mut comparison = Comparison::new(&old, &new).sparing(shown.judgements());
@@ -99,6 +101,9 @@ pub fn effect(workbench: &Workbench, query: EffectQuery) -> Answer<Effect> {
         comparison.use_own_scripts(&own, OwnScripts::WhereNeeded);
     }
     let mut diff = comparison.of_members(&Vec::from_iter(0..new.len()));
+    if what_if.draft.has_scripts() {
+        start_from_saved_verdicts(&mut diff, &what_if.saved_verdicts());
+    }
     diff.sort_by_verdict();
 
     let (stats, label_of) = (diff.moved_stats(), |stat: &diff::MovedStat| label(game, stat.part, stat.key));
@@ -121,6 +126,18 @@ pub fn effect(workbench: &Workbench, query: EffectQuery) -> Answer<Effect> {
         chart,
         creatures: Paged::of(&diff.changed, query.page, |change| creature(&diff, game, change)),
     })
+}
+
+/// An edited script never stood under the saved rules, so its verdict there is no true "before".
+fn start_from_saved_verdicts(diff: &mut Diff, saved: &FxHashMap<Address, eval::Verdict>) {
+    for change in &mut diff.changed {
+        let address = Address { file: change.place.file().to_owned(), name: change.creature.name.clone() };
+        if let Some(&verdict) = saved.get(&address).filter(|&&verdict| verdict != change.verdict.old) {
+            change.verdict.old = verdict;
+            change.problems.retain(|problem| problem.only == Side::New);
+        }
+    }
+    diff.changed.retain(|it| it.verdict.differ() || !it.creature.is_empty() || !it.problems.is_empty());
 }
 
 /// `owner` is a part's name or kind.

@@ -76,6 +76,7 @@ pub struct Formula {
 }
 
 struct Maker<'a> {
+    what_if: &'a editing::WhatIf,
     id: &'a str,
     tables: &'a Tables,
     /// The saved tables, with their rows by path.
@@ -93,13 +94,15 @@ fn compared<T>(
 }
 
 pub fn table(workbench: &Workbench, query: TableQuery) -> Answer<Grid> {
+    let what_if = workbench.session().what_if.clone();
     compared(workbench, &query.game, |saved, Game { tables, .. }| {
         let unknown = || Code::UnknownName.says(format!("{} is not a table", quote(&query.table)));
         let table = tables.names.get(&query.table).ok_or_else(unknown)?;
         let saved = saved.map(|Game { tables, .. }| {
             (tables, tables.rows.indices().map(|row| (tables.row_path(row), row)).collect())
         });
-        let (maker, rows) = (Maker { id: &query.game, tables, saved }, tables.rows_of(table));
+        let (maker, rows) =
+            (Maker { id: &query.game, tables, saved, what_if: &what_if }, tables.rows_of(table));
         let page_of = |cell: &String| {
             Some(rows.iter().position(|&row| cell.starts_with(&format!("{}.", tables.row_path(row))))? / PAGE)
         };
@@ -174,7 +177,7 @@ impl Maker<'_> {
     /// A table inside a column is sent whole, with the row that holds it.
     fn row(&self, id: RowId) -> GridRow {
         let (tables, row, path) = (self.tables, &self.tables.rows[id], self.tables.row_path(id));
-        let saved = self.saved_cells(&path);
+        let saved = self.saved_cells(&self.what_if.saved_path(&path));
         let cells = self.plain_columns(row.table).map(|column| {
             let cells = IdRange::new(row.first_cell + column.offset, tables.group_size(column.keys));
             cells.iter().map(|cell| self.cell(cell, &saved)).collect()
@@ -213,7 +216,8 @@ impl Maker<'_> {
             Some(_) => "inherited",
         };
         // A new row has no saved cells.
-        let was = saved.get(&path).map(String::as_str).or(place.as_ref().map(|_| ""));
+        let was =
+            saved.get(&self.what_if.saved_path(&path)).map(String::as_str).or(place.as_ref().map(|_| ""));
         let was = was.filter(|was| *was != text).map(str::to_owned);
         Cell { was, path, text, origin, place: self.tables.cell_place(cell).to_string() }
     }

@@ -34,7 +34,7 @@ impl Draft {
         self.files.is_empty()
     }
 
-    pub(super) fn has_scripts(&self) -> bool {
+    pub fn has_scripts(&self) -> bool {
         self.files.keys().any(is_script)
     }
 

@@ -116,19 +116,46 @@ impl WhatIf {
     }
 
     /// The members of the whole bestiary whose verdicts are worse than those of their saved selves.
+    /// A new creature may well be illegal so far, but was readable when it was made.
     pub fn harmed(&self) -> Vec<(usize, Verdict)> {
         if self.draft.is_empty() {
             return Vec::new();
         }
-        let (old, new) = (self.saved.whole_bestiary(), self.project.whole_bestiary());
-        let verdicts = self.saved.verdicts().iter().enumerate();
-        let before: FxHashMap<Address, Verdict> =
-            verdicts.map(|(member, &(verdict, _))| (Address::of(&old, member), verdict)).collect();
+        let (bestiary, before) = (self.project.whole_bestiary(), self.saved_verdicts());
         let is_worse = |&(member, verdict): &(usize, Verdict)| {
             verdict != Verdict::Legal
-                && before.get(&Address::of(&new, member)).is_some_and(|&was| verdict > was)
+                && verdict > *before.get(&Address::of(&bestiary, member)).unwrap_or(&Verdict::Illegal)
         };
         self.project.verdicts().iter().map(|&(verdict, _)| verdict).enumerate().filter(is_worse).collect()
+    }
+
+    /// The verdict of each saved creature, by the address that it has in the what-if.
+    pub fn saved_verdicts(&self) -> FxHashMap<Address, Verdict> {
+        let (bestiary, verdicts) = (self.saved.whole_bestiary(), self.saved.verdicts().iter().enumerate());
+        let mut all: FxHashMap<Address, Verdict> =
+            verdicts.map(|(member, &(verdict, _))| (Address::of(&bestiary, member), verdict)).collect();
+        for edit in self.edits_made() {
+            if let Edit::Rename { creature, name } = edit
+                && let Some(verdict) = all.remove(creature)
+            {
+                all.insert(Address { file: creature.file.clone(), name: name.trim().to_owned() }, verdict);
+            }
+        }
+        all
+    }
+
+    /// The path that a row or cell has in the saved rules, before any row was renamed.
+    pub fn saved_path(&self, path: &str) -> String {
+        self.edits_made().rev().fold(path.to_owned(), |path, edit| {
+            let Edit::RenameRow { path: old, name, .. } = edit else { return path };
+            let new = format!("{}.{}", old.rsplit_once('.').map_or("", |it| it.0), name.trim());
+            let inside = path.strip_prefix(&new).filter(|rest| rest.is_empty() || rest.starts_with('.'));
+            inside.map_or_else(|| path.clone(), |rest| format!("{old}{rest}"))
+        })
+    }
+
+    fn edits_made(&self) -> impl DoubleEndedIterator<Item = &Edit> {
+        self.steps.iter().filter(|step| self.touched.contains_key(&step.id)).map(|step| &step.edit)
     }
 
     /// Why a creature cannot be read after an edit. One that could not be read before is being mended,
