@@ -57,6 +57,8 @@ struct Generator {
     groups: Vec<String>,
     /// Whether a formula may raise an error, which one in a script or a layout may not.
     may_raise: bool,
+    /// Whether to keep to whole numbers, flags and rows, which the optimiser has a way of its own for.
+    is_plain: bool,
     locals: usize,
 }
 
@@ -68,6 +70,7 @@ impl Generated {
             functions: Vec::new(),
             groups: vec!["points".to_owned()],
             may_raise: false,
+            is_plain: seed % 4 == 3,
             locals: 0,
         };
         // A cell that names its own row would be refused at load.
@@ -140,7 +143,8 @@ impl Generator {
     }
 
     fn definition(&mut self, index: usize) -> String {
-        let (name, ty) = (format!("s{index}"), self.pick(&TYPES));
+        let (name, ty) =
+            (format!("s{index}"), self.pick(&TYPES[..if self.is_plain { 5 } else { TYPES.len() }]));
         match self.rng.u8(..8) {
             0 | 1 => {
                 let body = self.with_names(&[("x", Number), ("y", Number)], |it| it.formula(ty, 2));
@@ -218,6 +222,28 @@ impl Generator {
                 let function = &functions[self.rng.usize(..functions.len())];
                 return format!("{function}({}, {})", self.formula(Number, inner), self.leaf(Number));
             }
+            _ if self.is_plain && ty == Number => self.pick(&[
+                "(N + N)",
+                "(N - N)",
+                "(N * N)",
+                "(1 * (N + N))",
+                "min(N, N)",
+                "max(N, N)",
+                "R.size",
+                "R.rare",
+                "G[R]",
+                "costs[N].price",
+                "count(gear)",
+            ]),
+            _ if self.is_plain && ty == Flag => self.pick(&[
+                "(N < N)",
+                "(N == N)",
+                "(R != R)",
+                "(F and F)",
+                "(F or F)",
+                "(not F)",
+                "(N is given)",
+            ]),
             8 | 9 if matches!(ty, Number | Flag | Text) => return self.looped(ty, inner),
             _ => self.pick(match ty {
                 Number => &[
