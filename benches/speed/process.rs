@@ -94,9 +94,12 @@ impl Job {
         })
     }
 
-    /// The most bytes that were resident at once, if GNU time is there to tell.
+    /// The most bytes that were resident at once, in the median of some runs, if GNU time is there to tell.
     pub fn peak_memory(&self) -> Option<u64> {
-        Some(self.usage("%M")? as u64 * 1024)
+        let peaks = (0..ROUNDS).map(|_| Some(self.usage("%M")? as u64 * 1024));
+        let mut peaks: Vec<u64> = peaks.collect::<Option<_>>()?;
+        peaks.sort_unstable();
+        Some(peaks[peaks.len() / 2])
     }
 
     /// The least of some runs, if GNU time is there to tell.

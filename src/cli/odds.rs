@@ -70,8 +70,17 @@ impl Odds {
         let inputs = assignments(&self.picks.inputs)?;
         let inputs = inputs.iter().map(|input| bind_inputs(&game, CREATURE, input)?.map_err(Problems));
         let inputs: Vec<_> = inputs.collect::<Result<_, _>>()?;
-        let status =
-            self.print_all(&self.ask(|formula| odds::Odds::in_game(formula, &game, &inputs))?, console)?;
+        let advise = |problem: Problem| match problem.help {
+            None => {
+                problem.help("to read a creature's stats, add `--creature NAME`, or give its inputs `--with`")
+            }
+            Some(_) => problem,
+        };
+        let in_game = |formula: &Place| {
+            odds::Odds::in_game(formula, &game, &inputs)
+                .map_err(|it| Problems(it.0.into_iter().map(advise).collect()))
+        };
+        let status = self.print_all(&self.ask(in_game)?, console)?;
         console.name_rules(&game);
         Ok(status)
     }

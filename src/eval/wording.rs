@@ -8,6 +8,7 @@ use crate::diagnostic::{Label, Problem, Severity};
 use crate::limits;
 use crate::rulebook::{CREATURE, Check, Expr, Highlight, HighlightTarget, Op};
 use crate::source::Place;
+use crate::value::Figure;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -47,10 +48,15 @@ impl<'a, T: Tracer<'a>> Evaluator<'a, T> {
                     if block.scope == CREATURE { stat } else { format!("the {stat} of {}", block.name) };
                 let found =
                     self.figure(*value).map_or("does not apply".to_owned(), |figure| format!("is {figure}"));
+                // Odds are pinned to the decimals that are written, which a fraction would hide.
+                let written = block.source.slice(expectation.span).split_once(':').map(|it| it.1.trim());
+                let is_of_odds = matches!(self.figure(*value), Some(Figure::Chance(_) | Figure::Mean(_)));
+                let expected =
+                    written.filter(|_| is_of_odds).map_or(expectation.figure.to_string(), str::to_owned);
                 let problem = Problem::new(
                     severity,
                     EXPECT_FAILED,
-                    format!("{subject} {found}, where {} is expected", expectation.figure),
+                    format!("{subject} {found}, where {expected} is expected"),
                 );
                 problem
                     .at(block.place(expectation.span))

@@ -13,6 +13,7 @@ mod grammar;
 mod habits;
 mod key;
 mod pieces;
+mod plain_line;
 pub mod rules;
 mod rules_reader;
 pub mod script;

@@ -1,10 +1,12 @@
 //! Builds a script's tree from pest's tokens, and explains what does not fit.
 
+use super::plain_line;
 use super::script::{Form, Node, OUTSIDE, Piece};
 use crate::diagnostic::{Code, Problem, closest, quote};
 use crate::limits;
 use crate::source::{Place, Source, Span, trim_blanks};
 use pest::{Parser, Token};
+use std::convert::Infallible;
 use std::sync::Arc;
 
 #[derive(pest_derive::Parser)]
@@ -52,29 +54,18 @@ pub fn too_many_entries(source: &Arc<Source>) -> Problem {
 
 /// The tokens of one line, without the blanks, commas and colons between them.
 pub fn line_tokens(line: &str) -> impl Iterator<Item = (Rule, &str)> {
-    let lines = ScriptParser::parse(Rule::lines, line).into_iter().flatten();
-    lines.flat_map(|lines| lines.into_inner()).flat_map(move |token| match token.as_rule() {
-        Rule::pairs => split_pairs(line, Span::of(token.as_str(), line))
-            .flat_map(|[key, value]| {
-                [(Rule::key, &line[key.range()]), (Rule::bare, line[value.range()].trim_start())]
-            })
-            .collect(),
-        rule => vec![(rule, token.as_str())],
-    })
-}
-
-/// The key and the value of each entry in a token of the rule `pairs`.
-#[inline(always)]
-fn split_pairs(text: &str, token: Span) -> impl Iterator<Item = [Span; 2]> {
-    let (bytes, mut start) = (&text.as_bytes()[..token.end as usize], token.start as usize);
-    std::iter::from_fn(move || {
-        let colon = start + bytes.get(start..)?.iter().position(|&byte| byte == b':')?;
-        let length = bytes[colon..].iter().position(|byte| matches!(byte, b',' | b'\n'));
-        let end = length.map_or(bytes.len(), |length| colon + length);
-        let entry = [Span::new(start, colon), Span::new(colon + 1, end)];
-        start = end + if bytes.get(end) == Some(&b',') { ", ".len() } else { "\n  ".len() };
-        Some(entry)
-    })
+    let mut tokens = Vec::new();
+    for token in ScriptParser::parse(Rule::lines, line).into_iter().flatten().flat_map(|it| it.into_inner()) {
+        let mut take = |rule, span: Span| {
+            tokens.push((rule, &line[span.range()]));
+            Ok::<_, Infallible>(())
+        };
+        let Ok(()) = match (token.as_rule(), Span::of(token.as_str(), line)) {
+            (Rule::plain | Rule::plain_rest, span) => plain_line::split(line, span, take),
+            (rule, span) => take(rule, span),
+        };
+    }
+    tokens.into_iter()
 }
 
 /// Whether a line opens a creature or an archetype, which ends whatever came before it.
@@ -123,20 +114,19 @@ impl Reader<'_> {
         for token in pairs.tokens() {
             match token {
                 Token::Start { pos, .. } => start = offset + pos.pos(),
+                Token::End { rule: Rule::plain | Rule::plain_rest, pos } => {
+                    let span = Span::new(start, offset + pos.pos());
+                    plain_line::split(self.text, span, |rule, span| self.read_token(rule, span))?
+                }
                 Token::End { rule, pos } => self.read_token(rule, Span::new(start, offset + pos.pos()))?,
             }
         }
         Ok(())
     }
 
+    #[inline(always)]
     fn read_token(&mut self, rule: Rule, span: Span) -> Result<(), Problem> {
         match rule {
-            Rule::pairs => {
-                for [key, value] in split_pairs(self.text, span) {
-                    self.start_entry(key)?;
-                    self.set_value(Form::Bare, self.trimmed(value));
-                }
-            }
             Rule::key => return self.start_entry(span),
             Rule::open => return self.open_block(span),
             Rule::close => self.close_block(span),

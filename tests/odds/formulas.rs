@@ -127,3 +127,9 @@ fn what_has_two_readings_is_refused_with_both_spellings() {
     refused("sum(n for each n in d6)").says("only inside `chance` or `average`");
     refused("chance(100000d6 > 1)").says("too-large");
 }
+
+#[test]
+fn a_pinned_chance_that_fails_is_shown_as_it_is_written() {
+    let sandbox = game("stat hit = chance(d6 >= 5)", "expect { hit: 50% }");
+    sandbox.run(&["check"]).ends_with(1).says("hit is 33.3%, where 50% is expected");
+}

@@ -3,6 +3,7 @@
 mod mangling;
 mod numbers;
 mod order;
+mod plain_lines;
 #[path = "../support/mod.rs"]
 mod support;
 
