@@ -10,27 +10,28 @@ pub fn split<E>(text: &str, plain: Span, mut take: impl FnMut(Rule, Span) -> Res
     let up_to = |from: usize, ends: fn(u8) -> bool| {
         bytes[from..].iter().position(|&byte| ends(byte)).map_or(bytes.len(), |length| from + length)
     };
+    // Each rule has a call of its own, so that it is known where `take` is inlined.
     while let Some(&byte) = bytes.get(at) {
-        let (rule, end) = match byte {
-            b' ' | b',' | b'\t'..=b'\r' => {
-                at += 1;
-                continue;
+        let start = at;
+        at += 1;
+        match byte {
+            b' ' | b',' | b'\t'..=b'\r' => {}
+            b'{' => take(Rule::open, Span::new(start, at))?,
+            b'}' => take(Rule::close, Span::new(start, at))?,
+            b':' => {
+                at = up_to(at, |byte| matches!(byte, b'{' | b'}' | b'\r'));
+                take(Rule::stray, Span::new(start, at))?
             }
-            b'{' => (Rule::open, at + 1),
-            b'}' => (Rule::close, at + 1),
-            b':' => (Rule::stray, up_to(at, |byte| matches!(byte, b'{' | b'}' | b'\r'))),
-            0x80.. if let Some(length) = blank_at(&text[at..]) => {
-                at += length;
-                continue;
+            0x80.. if let Some(length) = blank_at(&text[start..]) => at = start + length,
+            _ => {
+                at = up_to(at, |byte| byte == b':' || ends_value(byte));
+                take(Rule::key, Span::new(start, at))?;
+                if bytes.get(at) == Some(&b':') {
+                    let value = up_to(at + 1, |byte| !matches!(byte, b' ' | b'\t'));
+                    at = up_to(value, ends_value);
+                    take(Rule::bare, Span::new(value, at))?;
+                }
             }
-            _ => (Rule::key, up_to(at, |byte| byte == b':' || ends_value(byte))),
-        };
-        take(rule, Span::new(at, end))?;
-        at = end;
-        if rule == Rule::key && bytes.get(at) == Some(&b':') {
-            let start = up_to(at + 1, |byte| !matches!(byte, b' ' | b'\t'));
-            at = up_to(start, ends_value);
-            take(Rule::bare, Span::new(start, at))?;
         }
     }
     Ok(())

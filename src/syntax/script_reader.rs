@@ -116,7 +116,12 @@ impl Reader<'_> {
                 Token::Start { pos, .. } => start = offset + pos.pos(),
                 Token::End { rule: Rule::plain | Rule::plain_rest, pos } => {
                     let span = Span::new(start, offset + pos.pos());
-                    plain_line::split(self.text, span, |rule, span| self.read_token(rule, span))?
+                    plain_line::split(
+                        self.text,
+                        span,
+                        #[inline(always)]
+                        |rule, span| self.read_token(rule, span),
+                    )?
                 }
                 Token::End { rule, pos } => self.read_token(rule, Span::new(start, offset + pos.pos()))?,
             }

@@ -47,7 +47,7 @@ fn a_comment_with_a_quote_in_it_changes_nothing() {
     let lines = (prop::collection::vec(line, 1..4), prop::sample::select(&["\n", "\r\n"][..]));
     proptest!(seeded(3_000), |((lines, end) in lines)| {
         let script = |comment: &str| {
-            let body: String = lines.iter().map(|line| format!("{line}{comment}{end}")).collect();
+            let body: String = lines.iter().map(|line| format!(" {line}{comment}{end}")).collect();
             format!("use monster-guide\ncreature \"A\" {{ template: Outsider, rank: 1, {body}}}")
         };
         prop_assert_eq!(reading(&game, &script("")), reading(&game, &script("#\"")));

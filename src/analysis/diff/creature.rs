@@ -59,6 +59,8 @@ impl<'a> CreaturePair<'a> {
                 change.stats.push(StatChange { key, figure, causes, shares });
             }
         }
+        // A large diff holds these for every creature.
+        change.stats.shrink_to_fit();
         for kind in scope.parts.iter().map(|kind| &scopes[kind]) {
             let parts = Sides::each(|side| {
                 instance[side].zip(kind.scope[side]).map_or(IdRange::default(), |(instance, kind)| {

@@ -116,7 +116,7 @@ pub enum RuleKind {
     Wording,
     /// The order of rows, which is no change unless a formula depends on it.
     Order,
-    /// A row under another name.
+    /// A row, column, table, part, input or stat under another name.
     Rename,
     /// No rule, but an edit to the creature itself.
     Script,

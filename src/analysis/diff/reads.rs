@@ -11,6 +11,9 @@ use crate::value::{Arithmetic, Value};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+/// How deeply the events of most readings nest.
+const USUAL_DEPTH: usize = 24;
+
 pub type Reader<'a> = Evaluator<'a, Reads<'a>>;
 
 #[derive(Default)]
@@ -55,6 +58,10 @@ impl<'a> Reads<'a> {
     ) -> Reader<'a> {
         let mut reader = Reader::new(game);
         reader.tracer.marks = Some((marks, rules));
+        // Growing these step by step would take much of a short reading.
+        reader.tracer.open.reserve(USUAL_DEPTH);
+        reader.tracer.log.reserve(USUAL_DEPTH);
+        reader.tracer.kept.reserve(USUAL_DEPTH / 2);
         reader.add(creature);
         for instance in reader.instances.indices() {
             reader.tracer.note(Kept::Part(instance), &marks.of_part(reader.instances[instance].block));
