@@ -81,7 +81,11 @@ fn a_search_skips_what_is_hidden_or_ignored() {
     sandbox.write(".git/HEAD", "");
     let found = |path: &str| sandbox.run(&["list", path, "--columns", "file", "--format", "csv"]).stdout;
     for path in [".", sandbox.root().to_str().unwrap()] {
-        let start = if path == "." { "Höhlenbär,".to_owned() } else { format!("Höhlenbär,{path}/") };
+        let start = if path == "." {
+            "Höhlenbär,".to_owned()
+        } else {
+            format!("Höhlenbär,{}/", path.replace('\\', "/"))
+        };
         assert_eq!(
             found(path).replace(&start, ""),
             "name,file\na.creature\nlair/deep/f.creature\nlair/e.old.creature\n"

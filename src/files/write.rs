@@ -90,8 +90,11 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
 
 /// Writes copies of the built-in files, where their sources' names lead from a folder.
 pub fn unpack_built_in(folder: &Path) -> Result<(), Problem> {
-    built_in::names()
-        .flat_map(built_in::files)
+    let first_releases = built_in::names().map(|name| format!("{}/{name}", built_in::FIRST_RELEASE));
+    let games: Vec<String> = built_in::names().map(str::to_owned).chain(first_releases).collect();
+    games
+        .iter()
+        .flat_map(|game| built_in::files(game))
         .try_for_each(|(_, source)| create_read_only(&folder.join(source.name()), source.text().as_bytes()))
 }
 

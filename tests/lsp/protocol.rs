@@ -8,8 +8,9 @@ const INVALID_REQUEST: i32 = -32600;
 
 #[test]
 fn a_uri_may_hold_raw_brackets_as_helix_sends_them() {
-    let (mut editor, name) = (zoo(), "[draft] a|b^c/a.creature");
-    assert!(editor.uri(name).contains("[draft]%20a|b"));
+    let (mut editor, name) =
+        (zoo(), if cfg!(windows) { "[draft] a^c/a.creature" } else { "[draft] a|b^c/a.creature" });
+    assert!(editor.uri(name).contains("[draft]%20a"));
     editor.write(name, &beast("levl: 2"));
     assert_eq!(editor.problems(name), ["2:0-4 unknown-name"]);
 }

@@ -1,7 +1,8 @@
 //! Who may ask, how much, and for which files.
 
-use crate::client::{GAME, HULLS, SCRIPT, Workbench, shipyard};
-use crate::support::Sandbox;
+use crate::client::{GAME, HULLS, Workbench, shipyard};
+#[cfg(unix)]
+use crate::{client::SCRIPT, support::Sandbox};
 use serde_json::json;
 
 #[test]
