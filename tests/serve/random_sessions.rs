@@ -15,8 +15,9 @@ const RAFT: usize = 0;
 type Edits = BTreeMap<usize, (u32, u32)>;
 
 struct Session {
-    sandbox: Sandbox,
+    /// It is dropped first, as Windows cannot remove a folder that is still watched.
     bench: Workbench,
+    sandbox: Sandbox,
     disk: [u32; 5],
     is_raft_renamed: bool,
     /// Lines that an editor has added to both files.
