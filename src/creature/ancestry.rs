@@ -179,7 +179,7 @@ impl<'s> Ancestry<'s> {
                     .map_or(given.span, |at| Span::of(&written[at..at + name.len()], block.source.text()));
                 let place = Place::new(block.source, span);
                 match self.locate_name(script, name, &place) {
-                    Ok((script, index)) if self.script_set.scripts[script].declared(index).is_archetype => {
+                    Ok((script, index)) if self.script_set.scripts[script].is_archetype(index) => {
                         let problem = Code::WrongType
                             .says(format!("{} is an archetype, which has no stats", quote(name)));
                         problems.push(problem.at(place).help("name a creature that extends it"));

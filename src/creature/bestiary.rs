@@ -57,7 +57,7 @@ impl<'s> Bestiary<'s> {
             let (script, index) = (script as usize, index as usize);
             if let Some((ancestry, _)) = game_of_script[script]
                 .and_then(|game| bestiary.games[game].as_mut())
-                .filter(|_| script_set.scripts[script].declared(index).has_parents)
+                .filter(|_| script_set.scripts[script].has_parents(index))
             {
                 ancestry.prepare_parents((script, index));
             }
@@ -199,7 +199,7 @@ impl<'s> Bestiary<'s> {
     fn creatures(&self) -> impl Iterator<Item = (u32, u32)> + use<'s> {
         self.asked_for().flat_map(|(number, script)| {
             (0..script.len())
-                .filter(|&index| !script.declared(index).is_archetype)
+                .filter(|&index| !script.is_archetype(index))
                 .map(move |index| (number, index as u32))
         })
     }
@@ -208,7 +208,7 @@ impl<'s> Bestiary<'s> {
         self.asked_for().flat_map(move |(number, script)| {
             script
                 .find(name)
-                .filter(|&index| !script.declared(index).is_archetype)
+                .filter(|&index| !script.is_archetype(index))
                 .map(move |index| (number, index as u32))
         })
     }
@@ -277,7 +277,7 @@ impl<'s> Bestiary<'s> {
                 continue;
             };
             let known = ancestry.ancestors.len();
-            for index in (0..script.len()).filter(|&index| script.declared(index).is_archetype) {
+            for index in (0..script.len()).filter(|&index| script.is_archetype(index)) {
                 ancestry.prepare((number as usize, index));
             }
             self.problems.extend(

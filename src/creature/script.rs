@@ -103,6 +103,14 @@ impl Script {
         Declared { entry: self.pieces[piece as usize].entry(node), is_archetype, has_parents, is_repeated }
     }
 
+    pub fn is_archetype(&self, index: usize) -> bool {
+        self.declarations[index].is_archetype
+    }
+
+    pub fn has_parents(&self, index: usize) -> bool {
+        self.declarations[index].has_parents
+    }
+
     /// The declarations of this name, in order.
     pub fn find(&self, name: &str) -> impl Iterator<Item = usize> {
         let hash = name_hash(name);

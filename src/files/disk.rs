@@ -43,7 +43,10 @@ impl Files for Disk {
                 entries.sort();
                 Ok(entries.into())
             }
-            Err(error) if error.kind() == ErrorKind::NotADirectory => Ok(Listing::default()),
+            // Systems differ in the error that they give for listing a file.
+            Err(error) if error.kind() == ErrorKind::NotADirectory || folder.is_file() => {
+                Ok(Listing::default())
+            }
             Err(error) if error.kind() == ErrorKind::NotFound && !folder.is_symlink() => {
                 Ok(Listing::default())
             }

@@ -115,7 +115,9 @@ impl Source {
             let bytes = self.text.as_bytes();
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
                 .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'));
-            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
+            let mut starts = Vec::with_capacity(1 + memchr::memchr_iter(b'\n', bytes).count());
+            starts.extend(std::iter::once(0).chain(ends.map(|at| at as u32 + 1)));
+            starts
         })
     }
 }

@@ -93,7 +93,10 @@ impl Real {
 
     /// The difference.
     pub fn minus(self, other: Self) -> Self {
-        self.plus(other.times((-1).into()))
+        match self.exact().zip(other.exact()).map(|(one, other)| one.minus(other)) {
+            Some(Ok(difference)) => difference.into(),
+            _ => self.plus(other.times((-1).into())),
+        }
     }
 
     /// The product.

@@ -35,8 +35,10 @@ use crate::diagnostic::Problem;
 use crate::eval::Verdict;
 use crate::rulebook::define_ids;
 use crate::source::Place;
+use crate::threads::BATCH;
 use crate::value::Figure;
 use index_vec::{IndexVec, index_vec};
+use rayon::prelude::*;
 use smallvec::SmallVec;
 use std::cmp::Reverse;
 
@@ -205,10 +207,10 @@ impl Diff<'_> {
 
     /// The rule changes to report, each with how many creatures it changed.
     pub fn rule_changes(&self) -> Vec<(&RuleChange, usize)> {
+        let causes: Vec<Causes> =
+            self.changed.par_iter().with_min_len(BATCH).map(CreatureChange::causes).collect();
         let mut counts = index_vec![0; self.rules.len()];
-        for change in &self.changed {
-            change.causes().into_iter().for_each(|cause| counts[cause] += 1);
-        }
+        causes.iter().flatten().for_each(|&cause| counts[cause] += 1);
         self.rules
             .iter()
             .zip(counts)

@@ -82,7 +82,8 @@ impl Sides<Option<Figure>> {
     }
 }
 
-/// A stat of a part can move several times in one creature.
+/// A stat of a part can move several times in one creature. The cases are in the order of the creatures.
 fn count_creatures<'c, 'd: 'c>(cases: impl Iterator<Item = &'c Case<'d>>) -> usize {
-    cases.map(|case| case.position).collect::<BTreeSet<_>>().len()
+    let mut last = None;
+    cases.filter(|case| last.replace(case.position) != Some(case.position)).count()
 }

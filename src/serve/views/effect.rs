@@ -11,6 +11,7 @@ use crate::source::title_case;
 use crate::value::{Figure, Real};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
 use std::sync::Arc;
 use ts_rs::TS;
 
@@ -95,10 +96,10 @@ pub fn effect(workbench: &Workbench, query: EffectQuery) -> Answer<Effect> {
     drop(session);
     let shown = &what_if.project;
     let game = shown.game(&query.game)?.1;
-    let (own, old, new) = (saved.whole_bestiary(), untuned.whole_bestiary(), shown.whole_bestiary());
+    let (own, old, new) = (OnceCell::new(), untuned.whole_bestiary(), shown.whole_bestiary());
     let mut comparison = Comparison::new(&old, &new).sparing(shown.judgements());
     if comparison.may_need_own_scripts() {
-        comparison.use_own_scripts(&own, OwnScripts::WhereNeeded);
+        comparison.use_own_scripts(own.get_or_init(|| saved.whole_bestiary()), OwnScripts::WhereNeeded);
     }
     let mut diff = comparison.of_members(&Vec::from_iter(0..new.len()));
     if what_if.draft.has_scripts() {
