@@ -130,7 +130,11 @@ impl Case {
     }
 
     const fn without_snapshots(self) -> Self {
-        Self { prepare: |folder| drop(std::fs::remove_dir_all(folder.join("snapshots"))), ..self }
+        let empty = |folder: &Path| {
+            let snapshots = folder.join("snapshots");
+            std::fs::remove_dir_all(&snapshots).and_then(|()| std::fs::create_dir(&snapshots)).unwrap()
+        };
+        Self { prepare: empty, ..self }
     }
 
     fn measure(&self, workshop: &Workshop, size: usize) -> [String; 4] {

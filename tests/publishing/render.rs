@@ -24,6 +24,7 @@ fn a_template_sees_creatures_tables_and_lists() {
         {{ c.inputs.challenge | number }} {{ c.stats.hit_points }}{% if c.notes %}!{% endif %}; {% endfor %}\
         {{ tables.sizes.Huge.hit_die }} {{ find('rat').stats.xp }} {{ stat_block('Rat').title }}";
     assert_eq!(filled("a.txt", template), "Bat Medium 0 4; Rat Tiny 0.125 5; 1d12 25 Tiny monster");
+    assert_eq!(filled("a.txt", "{{ (['a', 'b'] | zip([1, 2]) | as_map).b }}"), "2");
     assert!(filled("a.md", "{{ stat_block('Rat') }}").contains("## Rat\n"));
     assert!(filled("a.html", "{{ stat_block(creatures[0]) }}").contains("<article id=\"creature-1\">"));
 }

@@ -148,6 +148,10 @@ fn add_globals(environment: &mut Environment<'static>, library: &Arc<Library>) {
         options.assert_all_used()?;
         own.select(filter.as_slice(), sort.as_slice()).map_err(fail)
     });
+    environment.add_filter("as_map", |pairs: Vec<Value>| {
+        let pairs = pairs.iter().map(|pair| Ok((pair.get_item_by_index(0)?, pair.get_item_by_index(1)?)));
+        pairs.collect::<Result<Vec<_>, minijinja::Error>>().map(Value::from_pairs)
+    });
     environment.add_filter("number", |value: Value| {
         let number = value.to_string().parse::<Number>().map(|number| number.terms());
         match number {
