@@ -109,7 +109,11 @@ pub fn print(workshop: &Workshop, size: usize, filter: &str) {
 }
 
 fn job(folder: &Path, command: &str) -> Job {
-    Job::statwright(folder, &command.split(' ').collect::<Vec<_>>())
+    let mut arguments: Vec<&str> = command.split(' ').collect();
+    if matches!(arguments[0], "test" | "review") {
+        arguments.extend(OWN_SNAPSHOTS);
+    }
+    Job::statwright(folder, &arguments)
 }
 
 const fn case(command: &'static str, input: Input, about: &'static str) -> Case {
@@ -130,11 +134,7 @@ impl Case {
     }
 
     const fn without_snapshots(self) -> Self {
-        let empty = |folder: &Path| {
-            let snapshots = folder.join("snapshots");
-            std::fs::remove_dir_all(&snapshots).and_then(|()| std::fs::create_dir(&snapshots)).unwrap()
-        };
-        Self { prepare: empty, ..self }
+        Self { prepare: |folder| drop(std::fs::remove_dir_all(folder.join("snapshots"))), ..self }
     }
 
     fn measure(&self, workshop: &Workshop, size: usize) -> [String; 4] {

@@ -156,11 +156,14 @@ pub const EDITED: Input = Input {
     },
 };
 
+/// Without this, all inputs would share the snapshots beside the rules.
+pub const OWN_SNAPSHOTS: [&str; 2] = ["--snapshots", "snapshots"];
+
 pub const ACCEPTED: Input = Input {
     name: "accepted",
     write: |folder, size| {
         write(folder, SCRIPT, with_powers(size));
-        Job::statwright(folder, &["test", "--accept"]).output();
+        Job::statwright(folder, &[["test", "--accept"], OWN_SNAPSHOTS].concat()).output();
     },
 };
 

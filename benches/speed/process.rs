@@ -41,8 +41,6 @@ impl Workshop {
     pub fn folder(&self, input: &Input, size: usize) -> PathBuf {
         let folder = self.root.join(format!("{}-{size}", input.name));
         if std::fs::create_dir(&folder).is_ok() {
-            // Otherwise all inputs would share the snapshots beside the rules.
-            std::fs::create_dir(folder.join("snapshots")).unwrap();
             (input.write)(&folder, size);
         }
         folder
