@@ -7,7 +7,7 @@
 //! statwright = { path = "../statwright", default-features = false }
 //! ```
 //!
-//! The default feature, `cli`, is the command with its workbench, language server and workbooks. Without it the crate also builds for `wasm32-unknown-unknown`, where a module needs no imports unless it finds builds: the solver reads the clock through `wasm-bindgen`. `cargo run --example duel` runs a short program.
+//! The default feature, `cli`, is the command with its workbench, language server and workbooks. Without it the crate also builds for `wasm32-unknown-unknown`, where the solver behind builds reads the clock through `wasm-bindgen`; nothing else calls an import. `cargo run --example duel` runs a short program.
 //!
 //! # A creature from typed values
 //!
