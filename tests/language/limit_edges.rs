@@ -230,3 +230,53 @@ fn the_size_of_a_number() {
     stat("n / 9223372036854775807").ends_with(0);
     stat("n / 9223372036854775807 / 2").ends_with(2).says("cannot-evaluate");
 }
+
+#[test]
+fn the_size_of_a_roll() {
+    let stat = |formula: String| check(game(&format!("input n: integer = 0\nstat s = {formula}"), &[], IT));
+    let unsigned = u64::from(u32::MAX);
+    for (shape, most) in
+        [("dice(N + n, 6)", unsigned), ("dice(1, N + n)", unsigned), ("d6 - (N + n)", 1 << 31)]
+    {
+        stat(shape.replace('N', &most.to_string())).ends_with(0);
+        stat(shape.replace('N', &(most + 1).to_string())).ends_with(2).says("cannot-evaluate");
+    }
+}
+
+/// The stat and its input take a few steps of their own.
+#[test]
+fn the_steps_of_one_creature() {
+    let turns = |count: usize| {
+        check(game(&format!("input n: integer = {count}\nstat s = count(i for each i in 1 to n)"), &[], IT))
+    };
+    turns(4_999_990).ends_with(0);
+    turns(5_000_001).ends_with(2).says("too-large");
+}
+
+#[test]
+fn the_lines_of_a_diff() {
+    for more in [0, 1] {
+        let script = lines(50 + more, |n| format!("creature \"C{n}\" {{}}"));
+        let rules = "table t { v: integer }\nerror high when t[A].v > 1 \"too high\"";
+        let text =
+            game(rules, &[("t.yaml", "A: { v: 1 }")], &script).run(&["diff", "--set", "t.A.v=2"]).text();
+        assert_eq!(
+            (text.matches("too high").count(), text.matches("and 1 more").count()),
+            (50, more),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn the_steps_of_an_explanation_as_json() {
+    // Each level reads the next twice, so with no limit the steps would double at each.
+    let steps = |levels: usize| {
+        let level = |n| format!("let s{n} = a{n} + b{n}\nlet a{n} = s{} + 1\nlet b{n} = s{0} + 2", n + 1);
+        let rules = lines(levels, level) + &format!("input s{levels}: integer = 1");
+        let arguments = ["explain", "--creature", "It", "--stat", "s0", "--format", "json"];
+        game(&rules, &[], IT).run(&arguments).ends_with(0).stdout.matches("\"value\"").count()
+    };
+    assert_eq!(steps(10), 4 * (1 << 10) - 3);
+    assert!((5_000..5_100).contains(&steps(11)), "{}", steps(11));
+}
