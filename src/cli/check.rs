@@ -59,10 +59,13 @@ impl Check {
     fn print(&self, console: &mut Console, project: &Project, choices: &Choices) -> Outcome {
         let bestiary = project.bestiary(choices);
         let judged = self.watch.keeps_verdicts(choices).then_some(project);
-        let summary = match self.format {
-            Format::Text => print_text(console, project, &bestiary, judged)?,
-            Format::Github => print_annotations(console, project, &bestiary, judged)?,
-            Format::Json => print_json(console, project, &bestiary, Extent::Verdict)?,
+        let summary = if self.format == Format::Json {
+            print_json(console, project, &bestiary, Extent::Verdict)?
+        } else {
+            let (summary, triage) = judge_all(console, &bestiary, judged)?;
+            let print = if self.format == Format::Github { print_annotations } else { print_text };
+            print(console, project, &bestiary, &summary, triage)?;
+            summary
         };
         Ok(Status::of(&summary, Status::Found, self.deny_warnings))
     }
@@ -97,9 +100,9 @@ fn print_text(
     console: &mut Console,
     project: &Project,
     bestiary: &Bestiary,
-    judged: Option<&Project>,
-) -> Result<Summary, Failure> {
-    let (summary, triage) = judge_all(console, bestiary, judged)?;
+    summary: &Summary,
+    triage: Triage,
+) -> Result<(), Failure> {
     let (mut out, palette, mut worded) = (String::new(), console.palette, bestiary.problems.len());
     console.write_problems(&mut out, &bestiary.problems, None, palette);
     for member in triage.worst_first() {
@@ -113,7 +116,7 @@ fn print_text(
     console.omit_problems((summary.problems.total() - summary.problems.waived).saturating_sub(worded));
     console.write_omitted(&mut out);
     summary.write(&mut out, project.games.iter(), palette);
-    console.print(&out).map(|()| summary)
+    console.print(&out)
 }
 
 /// GitHub shows only the first few, so the worst come first.
@@ -121,9 +124,9 @@ fn print_annotations(
     console: &mut Console,
     project: &Project,
     bestiary: &Bestiary,
-    judged: Option<&Project>,
-) -> Result<Summary, Failure> {
-    let (summary, triage) = judge_all(console, bestiary, judged)?;
+    summary: &Summary,
+    triage: Triage,
+) -> Result<(), Failure> {
     let current = absolute(Path::new(""));
     let top = current
         .ancestors()
@@ -143,6 +146,6 @@ fn print_annotations(
             .for_each(|it| write_annotation(&mut out, it, Some(&sheet.creature.name), file_of));
     }
     console.print(&out)?;
-    console.sign_off(&summary, project);
-    Ok(summary)
+    console.sign_off(summary, project);
+    Ok(())
 }

@@ -110,7 +110,7 @@ fn create_read_only(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
 }
 
 pub fn rename(path: &Path, new_path: &Path) -> Result<(), Problem> {
-    std::fs::rename(path, new_path).map_err(|error| file_problem("rename", path, &error))
+    busy::retry(|| std::fs::rename(path, new_path)).map_err(|error| file_problem("rename", path, &error))
 }
 
 /// Removes a file, if it is there. Of a link, only the link goes.

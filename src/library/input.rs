@@ -21,7 +21,7 @@ pub enum Input {
     Text(String),
     /// The names of several rows.
     List(Vec<String>),
-    /// A formula on one line, such as `core_max - 1` or `+= 2`.
+    /// A formula on one line, such as `level - 1` or `+= 2`.
     Formula(String),
 }
 
